@@ -13,6 +13,8 @@ export interface ImageShape {
   /** 1 for a 2D image and 6 for a cube. */
   readonly depth: number;
   readonly mipmaps: boolean;
+  /** Set on a finished picture, which is drawn and read but never written or sampled. It reads from the top row down. */
+  readonly isPicture?: boolean;
 }
 
 /** Texels in rows from the bottom up, layer after layer: bytes for the 8-bit formats, floats otherwise. */
@@ -22,6 +24,7 @@ export type Texels = Uint8Array | Float32Array;
 export interface DeviceImage extends Resource {
   readonly shape: ImageShape;
   write(texels: Texels): void;
+  /** The result may be the device's own memory, which is good until the image next changes. */
   read(): Promise<Texels>;
 }
 
@@ -50,6 +53,7 @@ export interface Draw extends Control {
   readonly bindings: Bindings;
 }
 
+/** A draw is awaited before its target is used again, but draws to different targets may be under way together. */
 export interface PixelKernel extends Resource {
   draw(draw: Draw): Promise<void>;
 }
