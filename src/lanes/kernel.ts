@@ -40,6 +40,7 @@ export const HEADER = {
   top: 3,
   /** The kernel stops when its fuel falls below this. Another thread raises it to stop the kernel at once. */
   fuelFloor: 4,
+  fuel: 5,
   words: 8,
 } as const;
 

@@ -1,0 +1,45 @@
+import type { Arithmetic } from "../builtins/arithmetic.ts";
+import type { EntryPoint } from "../ir/nodes.ts";
+import { validateEntry } from "../ir/validate.ts";
+import type { CompiledKernel, Kernel } from "./kernel.ts";
+import { lowerEntry } from "./lower/entry.ts";
+import type { LaneFunction } from "./nodes.ts";
+import { driverOf, packetShapeOf } from "./packet.ts";
+import { removeDeadCode } from "./passes/dead-code.ts";
+import { delayExits } from "./passes/late-exits.ts";
+import { predicate } from "./passes/predicate.ts";
+import { analyseUniformity } from "./passes/uniformity.ts";
+import { TUNING } from "./tuning.ts";
+import { widen } from "./widen/program.ts";
+import { Slots } from "./widen/slots.ts";
+
+/** Functions on machine vectors, callees first and the entry last, with the scratch that they use. */
+export interface VectorProgram {
+  readonly functions: readonly LaneFunction[];
+  readonly slots: Slots;
+}
+
+export interface CpuTarget {
+  readonly backend: Kernel["backend"];
+  readonly arithmetic: Arithmetic;
+  readonly vectorLanes: number;
+  encode(program: VectorProgram): Uint8Array;
+}
+
+/** Compiles a grid or batch entry. The stages are described in `nodes.ts`. */
+export function compileForCpu(entry: EntryPoint, target: CpuTarget): CompiledKernel {
+  validateEntry(entry);
+  const lowered = lowerEntry(entry, target.arithmetic);
+  removeDeadCode(lowered.packet);
+  let divergence = analyseUniformity(lowered.packet, { isPredicated: false });
+  if (delayExits(lowered.packet, divergence)) divergence = analyseUniformity(lowered.packet, { isPredicated: false });
+
+  const { packet, loopSpans } = predicate(lowered, divergence);
+  removeDeadCode(packet);
+  analyseUniformity(packet, { isPredicated: true });
+
+  const shape = packetShapeOf(entry.kind, target.vectorLanes, TUNING.vectors || 4);
+  const slots = new Slots(shape, lowered.scratch);
+  const code = target.encode({ functions: widen(driverOf({ ...lowered, packet }, shape), slots), slots });
+  return { kernel: { backend: target.backend, code, layout: lowered.scratch.layout }, loops: loopSpans };
+}

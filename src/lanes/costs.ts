@@ -1,0 +1,33 @@
+import { type Loop, type Op, PACKET, type Region, type Statement, type Value } from "./nodes.ts";
+
+/** Rough costs, in simple vector instructions. They steer choices of speed, and price the loop limit's fuel. */
+const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 6, store: 8, least: 6 };
+
+/** What a mispredicted branch costs, so work cheaper than this is not worth skipping. */
+export const BRANCH_COST = 12;
+
+export const costOfValue = ({ op }: Value): number => DEAR[op] ?? 1;
+
+const regionCosts = new WeakMap<Region, number>();
+
+/** The cost of taking every path once. It is remembered, so ask only once a statement is in its final shape. */
+export function costOf(statement: Statement): number {
+  if (statement.kind === "value") return statement.uniformity === PACKET ? 0.5 : costOfValue(statement);
+  const regions: readonly Region[] = statement.kind === "call" ? [statement.callee.body] : statement.regions;
+  const overhead = statement.kind === "call" || statement.kind === "loop" ? BRANCH_COST : statement.phis.length;
+  return regions.reduce((sum: number, region) => sum + costOfRegion(region), overhead);
+}
+
+export function costOfRegion(region: Region): number {
+  let cost = regionCosts.get(region);
+  if (cost === undefined) {
+    cost = region.statements.reduce((sum, statement) => sum + costOf(statement), 0);
+    regionCosts.set(region, cost);
+  }
+  return cost;
+}
+
+/** Most of a very large body is in paths that a turn does not take, so its price is capped. */
+const MOST_FUEL_PER_TURN = 2 ** 13;
+
+export const fuelPerTurnOf = (loop: Loop): number => Math.min(Math.ceil(costOf(loop)), MOST_FUEL_PER_TURN);

@@ -1,0 +1,26 @@
+import type { Arithmetic } from "../../builtins/arithmetic.ts";
+import type { IrFunction, Variable } from "../../ir/nodes.ts";
+import type { Label } from "../emitter.ts";
+import type { LaneFunction, PrivateArray, Value } from "../nodes.ts";
+import type { Scratch } from "../scratch.ts";
+import type { ValuePool } from "../values.ts";
+
+/** What the lowering of all the functions of one entry point shares. */
+export interface Context {
+  readonly arithmetic: Arithmetic;
+  readonly pool: ValuePool;
+  readonly scratch: Scratch;
+  readonly callSites: ReadonlyMap<IrFunction, number>;
+  /** The variables that live in memory. Lowering adds those that it finds should have, and is then run again. */
+  readonly arrays: Map<Variable, PrivateArray>;
+  /** The copies of each function that is really called, by the floating arguments that they were made for. */
+  readonly instances: Map<IrFunction, Map<string, LaneFunction>>;
+}
+
+/** What only the entry function has. */
+export interface EntryState {
+  /** Where `discard` goes. */
+  readonly end: Label;
+  /** False in the lanes that only fill out a packet, which must store nothing. */
+  readonly isInside: Value;
+}

@@ -1,0 +1,63 @@
+import type { Arithmetic } from "../../builtins/arithmetic.ts";
+import { fail } from "../../diagnostics/diagnostic.ts";
+import { expandsTooFar, variablesTooLarge } from "../../diagnostics/messages/lanes.ts";
+import type { EntryPoint } from "../../ir/nodes.ts";
+import { reachOf } from "../../ir/walk.ts";
+import { HEADER } from "../kernel.ts";
+import { LIMITS } from "../limits.ts";
+import type { LaneFunction } from "../nodes.ts";
+import { Scratch } from "../scratch.ts";
+import { ValuePool } from "../values.ts";
+import type { Context } from "./context.ts";
+import { FunctionLowering } from "./functions.ts";
+import { countCallSites, globalsIn, summaryOf } from "./summaries.ts";
+
+export interface Lowered {
+  /** Runs one packet, given the coordinates of its first lane. */
+  readonly packet: LaneFunction;
+  readonly pool: ValuePool;
+  readonly scratch: Scratch;
+}
+
+function lowerPacket({ kind, main }: EntryPoint, context: Context): LaneFunction {
+  const lowering = new FunctionLowering(context);
+  const { emitter, variables } = lowering;
+  const { values } = emitter;
+  const axes = (kind === "grid" ? [HEADER.right, HEADER.top] : [HEADER.right]).map((word, axis) => {
+    const end = values.pure("load", [values.constant(0)], word, "scratch");
+    const coordinate = values.apply("iadd", emitter.parameter(), values.pure("laneOffset", [], axis));
+    // A grid's spare lanes run on, for their neighbours' derivatives. A batch's repeat its last item.
+    const last = values.apply("isub", end, values.constant(1));
+    const used = kind === "grid" ? coordinate : values.apply("imin", coordinate, last);
+    return { used, isInside: values.apply("ilt", coordinate, end) };
+  });
+  const isInside = axes.map((axis) => axis.isInside).reduce((a, b) => values.apply("and", a, b));
+  emitter.scope((end) => {
+    lowering.entry = { end, isInside };
+    for (const global of globalsIn(summaryOf(main.body).used)) variables.declare(global);
+    lowering.inline(main, [axes.map((axis) => axis.used)]);
+  });
+  return emitter.finish(main.name, []);
+}
+
+/** Turns a grid or batch entry into scalar code for one lane. */
+export function lowerEntry(entry: EntryPoint, arithmetic: Arithmetic): Lowered {
+  const { functions } = reachOf(entry.main);
+  for (const { name, body, span } of functions) {
+    if (summaryOf(body).size > LIMITS.expandedSize) fail(expandsTooFar(name, LIMITS.expandedSize), span);
+  }
+  const callSites = countCallSites(functions);
+  const arrays: Context["arrays"] = new Map();
+  // Which arrays need memory shows only after unrolling and folding, so a run that finds a new one is repeated.
+  for (;;) {
+    const known = arrays.size;
+    const [pool, scratch] = [new ValuePool(), new Scratch()];
+    const packet = lowerPacket(entry, { arithmetic, pool, scratch, callSites, arrays, instances: new Map() });
+    let scalars = 0;
+    for (const [variable, { length }] of arrays) {
+      scalars += length;
+      if (scalars > LIMITS.privateScalars) fail(variablesTooLarge(LIMITS.privateScalars), variable.span);
+    }
+    if (arrays.size === known) return { packet, pool, scratch };
+  }
+}

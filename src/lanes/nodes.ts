@@ -1,0 +1,194 @@
+/**
+ * The lane program: scalar SSA with structured control flow. Every value is one 32-bit word per lane, whatever its
+ * type, and a condition is all ones or all zeros. The same nodes serve three stages:
+ *
+ * 1. After `lower/`, the program says what one lane does, and any branch may differ between lanes.
+ * 2. After `predicate`, it says what a packet of lanes does: masks are explicit, and all lanes take each branch.
+ * 3. After `widen`, each value is one machine vector, and calls pass their arguments through scratch.
+ *
+ * A value is visible to what follows it in its region, and leaves a region only as an argument of an exit.
+ */
+import type { Span } from "../diagnostics/span.ts";
+import type { Primitive } from "../ir/primitives.ts";
+
+/** How often a value can change. Constants and frame values "float": they stand in no region, and are visible in all. */
+export const CONSTANT = 0;
+export const FRAME = 1;
+export const PACKET = 2;
+export const LANE = 3;
+export type Uniformity = typeof CONSTANT | typeof FRAME | typeof PACKET | typeof LANE;
+
+/** An array with a copy for each lane. */
+export interface PrivateArray {
+  readonly length: number;
+  uniformity: Uniformity;
+}
+
+/** Scratch holds the header, the uniforms and the tables. Addresses count words, and arrive already clamped. */
+export type Memory = "heap" | "scratch" | PrivateArray;
+
+/** Operations of every stage. */
+export type CommonOp =
+  | Primitive
+  | "constant" // the word `immediate`
+  | "phi" // defined by a join, a function's entry or a call
+  | "refuel" // fills the tank
+  | "enterLoop" // zeroes the turn count at `immediate`
+  | "spend"; // burns `args[0]` of fuel, counts a turn at `immediate`, and halts if the fuel is under its floor
+
+/** Operations that `widen` replaces. */
+export type PacketOp =
+  | "laneOffset" // the lane's place in its packet, along the axis `immediate`
+  | "dFdx"
+  | "dFdy"
+  | "any" // only ever a branch's condition
+  | "least" // the smallest int among the active lanes
+  | "load" // memory[args[0] + immediate]
+  | "store"; // memory[args[0] + immediate] = args[1], where args[2]
+
+/** Operations that `widen` makes. */
+export type VectorOp =
+  | "slot" // the vector in scratch at `immediate`, which stays the same while this function runs
+  | "loadVector" // scratch[immediate + args[0]?]
+  | "storeVector" // scratch[immediate + args[1]?] = args[0]
+  | "storeWord" // scratch[immediate] = the first lane of args[0]
+  | "broadcast" // the word memory[immediate + args[0]?], in every lane
+  | "gather" // as `load`
+  | "scatter" // as `store`
+  | "shuffle" // reorders each four lanes, by two bits of `immediate` a lane
+  | "swapHalves";
+
+export type Op = CommonOp | PacketOp | VectorOp;
+
+export interface Value {
+  readonly kind: "value";
+  readonly id: number;
+  readonly op: Op;
+  args: Value[];
+  readonly immediate: number;
+  readonly memory: Memory | undefined;
+  uniformity: Uniformity;
+  region: Region | undefined;
+  /** Set on a loop's phi that turned out never to change. */
+  replacement: Value | undefined;
+}
+
+export interface Region {
+  statements: Statement[];
+  /** Absent where the last statement never finishes, and in a function's body. */
+  exit: Exit | undefined;
+  /** The join that this region belongs to. */
+  owner: Join | undefined;
+}
+
+/** Leaves for the end of an enclosing branch or scope, or the start of a loop, and gives a value to each of its phis. */
+export interface Exit {
+  readonly target: Join;
+  from: Region;
+  args: Value[];
+}
+
+interface Joining {
+  phis: Value[];
+  arrivals: Exit[];
+  region: Region;
+}
+
+export interface Branch extends Joining {
+  readonly kind: "branch";
+  condition: Value;
+  /** For a true condition, and for a false one. */
+  readonly regions: readonly [Region, Region];
+}
+
+export interface Scope extends Joining {
+  readonly kind: "scope";
+  readonly regions: readonly [Region];
+}
+
+export interface LoopFacts {
+  readonly span?: Span;
+  /** Whether the loop stays when nothing needs its results, so that a runaway one is still reported. */
+  readonly isKept?: boolean;
+  /** Whether each turn serves one value of a `distinct`, whose work must stay inside it. */
+  readonly isDistinct?: boolean;
+}
+
+/** Its first arrival is the way in, and its second the way round. It ends only by an exit to something outside. */
+export interface Loop extends Joining {
+  readonly kind: "loop";
+  readonly regions: readonly [Region];
+  readonly facts: LoopFacts;
+}
+
+export type Join = Branch | Scope | Loop;
+
+export interface Call {
+  readonly kind: "call";
+  readonly callee: LaneFunction;
+  args: Value[];
+  results: Value[];
+  region: Region;
+}
+
+export type Statement = Value | Join | Call;
+
+export interface LaneFunction {
+  readonly name: string;
+  parameters: Value[];
+  readonly body: Region;
+  results: Value[];
+}
+
+export const isFloating = (value: Value): boolean => value.uniformity <= FRAME;
+
+export const isJoin = (statement: Statement): statement is Join =>
+  statement.kind !== "value" && statement.kind !== "call";
+
+/** Of the first two stages. */
+export const hasEffect = ({ op }: Value): boolean =>
+  op === "store" || op === "refuel" || op === "enterLoop" || op === "spend";
+
+export const emptyRegion = (): Region => ({ statements: [], exit: undefined, owner: undefined });
+
+let nextId = 0;
+
+export function newValue(op: Op, args: Value[], uniformity: Uniformity, immediate = 0, memory?: Memory): Value {
+  const id = nextId++;
+  return { kind: "value", id, op, args, immediate, memory, uniformity, region: undefined, replacement: undefined };
+}
+
+export function resolve(value: Value): Value {
+  let current = value;
+  while (current.replacement) current = current.replacement;
+  return current;
+}
+
+/** Adds statements to the end of a region, and makes it their own. */
+export function append(region: Region, statements: readonly Statement[]): void {
+  for (const statement of statements) {
+    statement.region = region;
+    region.statements.push(statement);
+    if (statement.kind === "value") continue;
+    for (const defined of statement.kind === "call" ? statement.results : statement.phis) defined.region = region;
+    if (statement.kind === "loop") {
+      statement.arrivals[0].from = region;
+      for (const phi of statement.phis) phi.region = statement.regions[0];
+    }
+  }
+}
+
+export function forEachStatement(region: Region, visit: (statement: Statement) => void): void {
+  for (const statement of region.statements) {
+    visit(statement);
+    if (isJoin(statement)) for (const inner of statement.regions) forEachStatement(inner, visit);
+  }
+}
+
+/** A function and all that it calls, callees first. */
+export function functionsOf(root: LaneFunction, found = new Set<LaneFunction>()): Set<LaneFunction> {
+  forEachStatement(root.body, (statement) => {
+    if (statement.kind === "call" && !found.has(statement.callee)) functionsOf(statement.callee, found);
+  });
+  return found.add(root);
+}

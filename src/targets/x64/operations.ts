@@ -1,0 +1,217 @@
+/** Chooses the instructions for each vector operation, with operands from memory wherever the machine allows one. */
+import { wordOfFloat } from "../../ir/words.ts";
+import { HEADER } from "../../lanes/kernel.ts";
+import { LIMITS } from "../../lanes/limits.ts";
+import type { Value } from "../../lanes/nodes.ts";
+import { type Slots, wordIn } from "../../lanes/widen/slots.ts";
+import { type Address, type Assembler, CONDITION, type Label, newLabel, R8, R9, RAX } from "./assembler.ts";
+import { HEAP, inScratch, SCRATCH, SPARE, VECTOR_LANES } from "./frame.ts";
+import {
+  AVX,
+  EXTENSION,
+  FUSED,
+  GENERAL,
+  PREDICATE,
+  SHIFTS,
+  SIMPLE,
+  type Simple,
+  type SimplePrimitive,
+} from "./instructions.ts";
+import type { Registers, Tenant } from "./registers.ts";
+
+/** What the functions of one kernel share. */
+export interface KernelWriting {
+  readonly assembler: Assembler;
+  readonly slots: Slots;
+  /** The word offset of two vectors that any one sequence of instructions may use. */
+  readonly workspace: number;
+  readonly halt: Label;
+}
+
+export class OperationWriter {
+  private readonly kernel: KernelWriting;
+  private readonly assembler: Assembler;
+  private readonly registers: Registers;
+  /** The uniform value whose word is in RAX, since loads often come in runs from one address. */
+  private inRax: Tenant | undefined;
+
+  constructor(kernel: KernelWriting, registers: Registers) {
+    this.kernel = kernel;
+    this.assembler = kernel.assembler;
+    this.registers = registers;
+  }
+
+  /** Call this wherever control can arrive from elsewhere. */
+  forget(): void {
+    this.inRax = undefined;
+  }
+
+  write(value: Value): void {
+    const { registers } = this;
+    const operands = value.args.map((arg) => registers.tenantOf(arg));
+    for (const operand of operands) registers.pin(operand);
+    const result = this.select(value, operands);
+    if (result !== undefined) registers.define(registers.tenantOf(value), result);
+  }
+
+  /** Gives the register that holds the result, if there is one. */
+  private select(value: Value, [a, b, c]: Tenant[]): number | undefined {
+    const { assembler, registers } = this;
+    const { op, immediate } = value;
+    switch (op) {
+      case "fmadd":
+      case "fmsub":
+      case "fnmadd":
+        return this.fused(FUSED[op], a, b, c);
+      case "select": {
+        const [mask, otherwise, chosen] = [registers.load(a), registers.load(c), registers.read(b)];
+        const result = registers.forResult();
+        assembler.vex(AVX.vblendvps, result, otherwise, chosen, mask << 4);
+        return result;
+      }
+      case "shl":
+      case "shr":
+      case "sar":
+        return this.shift(SHIFTS[op], a, b, wordIn(value.args[1]));
+      case "ftoi":
+        return this.saturatingTruncation(a);
+      case "shuffle":
+        return this.simple({ encoding: AVX.vpermilps, immediate }, a);
+      case "swapHalves":
+        return this.simple({ encoding: AVX.vperm2f128, immediate: 1 }, a, a);
+      case "loadVector":
+      case "broadcast": {
+        const [address, result] = [this.addressOf(value, a), registers.forResult()];
+        assembler.vex(op === "broadcast" ? AVX.vbroadcastss : AVX.vmovups, result, 0, address);
+        return result;
+      }
+      case "gather": {
+        const [index, result] = [registers.load(a), registers.forResult({ isWrittenEarly: true })];
+        assembler.vex(AVX.vpcmpeqd, SPARE, SPARE, SPARE);
+        assembler.vex(AVX.vxorps, result, result, result);
+        assembler.vex(AVX.vgatherdps, result, SPARE, { ...this.addressOf(value), index });
+        return result;
+      }
+      case "storeVector":
+      case "storeWord":
+        assembler.vex(
+          op === "storeWord" ? AVX.vmovssStore : AVX.vmovupsStore,
+          registers.load(a),
+          0,
+          this.addressOf(value, b),
+        );
+        return undefined;
+      case "scatter":
+        this.scatter(value, a, b, c);
+        return undefined;
+      case "refuel":
+      case "enterLoop":
+        assembler.general(GENERAL.storeImmediate, 0, inScratch(op === "refuel" ? HEADER.fuel : immediate));
+        assembler.int32(op === "refuel" ? LIMITS.fuel : 0);
+        return undefined;
+      case "spend":
+        this.spend(immediate, wordIn(value.args[0]) as number);
+        return undefined;
+      default:
+        return this.simple(SIMPLE[op as SimplePrimitive], a, b);
+    }
+  }
+
+  private constant(word: number): Address {
+    return inScratch(this.kernel.slots.constant(word).immediate);
+  }
+
+  private simple(form: Simple, a: Tenant, b?: Tenant): number {
+    const { registers } = this;
+    if (b && form.mirror && a.register < 0 && b.register >= 0) return this.simple(SIMPLE[form.mirror], b, a);
+    let first = 0;
+    if (b || form.constant !== undefined) first = registers.load(b && form.isReversed ? b : a);
+    const second =
+      form.constant === undefined ? registers.read(b && !form.isReversed ? b : a) : this.constant(form.constant);
+    const result = registers.forResult();
+    this.assembler.vex(form.encoding, result, first, second, form.immediate);
+    return result;
+  }
+
+  /** A fused operation overwrites an operand, so it takes one that is not needed again, or else a copy of one. */
+  private fused(forms: (typeof FUSED)["fmadd"], a: Tenant, b: Tenant, addend: Tenant): number {
+    const { assembler, registers } = this;
+    const operands = [addend, a, b];
+    const spent = operands.find((operand) => operand.register >= 0 && registers.isDying(operand));
+    const overwritten = spent ?? operands.find((operand) => operand.register < 0) ?? addend;
+    const rest = overwritten === addend ? [a, b] : [overwritten === a ? b : a, addend];
+    const isSwapped = rest[0].register < 0 && rest[1].register >= 0;
+    const second = registers.load(rest[isSwapped ? 1 : 0]);
+    const third = registers.read(rest[isSwapped ? 0 : 1]);
+    const result = spent?.register ?? registers.forResult({ isWrittenEarly: true });
+    if (!spent) assembler.vex(AVX.vmovups, result, 0, registers.locate(overwritten));
+    assembler.vex(forms[overwritten === addend ? 231 : isSwapped ? 132 : 213], result, second, third);
+    return result;
+  }
+
+  private shift({ extension, byVector }: (typeof SHIFTS)["shl"], value: Tenant, count: Tenant, fixed?: number): number {
+    const { assembler, registers } = this;
+    const source = registers.load(value);
+    if (fixed === undefined) assembler.vex(AVX.vandps, SPARE, registers.load(count), this.constant(31));
+    const result = registers.forResult();
+    if (fixed === undefined) assembler.vex(byVector, result, source, SPARE);
+    else assembler.vex(AVX.shiftByImmediate, extension, result, source, fixed & 31);
+    return result;
+  }
+
+  /** The machine gives the least int for NaN and for all that is out of range. */
+  private saturatingTruncation(value: Tenant): number {
+    const { assembler, registers } = this;
+    const [source, result] = [registers.load(value), registers.forResult()];
+    assembler.vex(AVX.vcmpps, SPARE, source, source, PREDICATE.ordered);
+    assembler.vex(AVX.vandps, SPARE, SPARE, source);
+    assembler.vex(AVX.vcvttps2dq, result, 0, SPARE);
+    assembler.vex(AVX.vcmpps, SPARE, SPARE, this.constant(wordOfFloat(2 ** 31)), PREDICATE.greaterOrEqual);
+    assembler.vex(AVX.vxorps, result, result, SPARE);
+    return result;
+  }
+
+  private addressOf({ memory, immediate }: Value, index?: Tenant): Address {
+    if (index && index !== this.inRax) {
+      const location = this.registers.locate(index);
+      if (typeof location === "number") this.assembler.vex(AVX.vmovdToGeneral, location, 0, RAX);
+      else this.assembler.general(GENERAL.load, RAX, location);
+      this.inRax = index;
+    }
+    return { base: memory === "heap" ? HEAP : SCRATCH, index: index && RAX, displacement: 4 * immediate };
+  }
+
+  /** AVX2 has no scatter, so this loops over the set bits of the mask. */
+  private scatter(value: Value, index: Tenant, stored: Tenant, mask: Tenant): void {
+    const { assembler, registers } = this;
+    const [indices, words] = [this.kernel.workspace, this.kernel.workspace + VECTOR_LANES];
+    const [next, done] = [newLabel(), newLabel()];
+    assembler.vex(AVX.vmovupsStore, registers.load(index), 0, inScratch(indices));
+    assembler.vex(AVX.vmovupsStore, registers.load(stored), 0, inScratch(words));
+    assembler.vex(AVX.vmovmskps, R8, 0, registers.load(mask));
+    assembler.general(GENERAL.test, R8, R8);
+    assembler.jumpIf(CONDITION.zero, done);
+    assembler.bind(next);
+    assembler.bytes(0xf3); // makes it tzcnt, which is faster on AMD
+    assembler.general(GENERAL.bitScanForward, RAX, R8);
+    assembler.general(GENERAL.load, R9, inScratch(words, RAX));
+    assembler.general(GENERAL.load, RAX, inScratch(indices, RAX));
+    assembler.general(GENERAL.store, R9, { ...this.addressOf(value), index: RAX });
+    assembler.general(GENERAL.loadAddress, RAX, { base: R8, index: undefined, displacement: -1 });
+    assembler.general(GENERAL.and, R8, RAX);
+    assembler.jumpIf(CONDITION.notZero, next);
+    assembler.bind(done);
+    this.forget();
+  }
+
+  private spend(turnCount: number, fuel: number): void {
+    const { assembler } = this;
+    assembler.general(GENERAL.withImmediate, EXTENSION.add, inScratch(turnCount));
+    assembler.int32(1);
+    assembler.general(GENERAL.withImmediate, EXTENSION.sub, inScratch(HEADER.fuel));
+    assembler.int32(fuel);
+    assembler.general(GENERAL.load, R8, inScratch(HEADER.fuel));
+    assembler.general(GENERAL.compare, R8, inScratch(HEADER.fuelFloor));
+    assembler.jumpIf(CONDITION.less, this.kernel.halt);
+  }
+}

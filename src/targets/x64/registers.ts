@@ -1,0 +1,153 @@
+/**
+ * Register allocation, in the same pass that writes the code. When registers run out, the value whose next use is
+ * farthest goes (Belady's rule). A value that is ever evicted is stored once, where it is defined, so that eviction
+ * itself writes nothing and paths never disagree about what is in memory.
+ */
+import type { Lifetime, Lifetimes } from "../../lanes/lifetimes.ts";
+import type { Value } from "../../lanes/nodes.ts";
+import type { Address, Assembler, Operand } from "./assembler.ts";
+import { inScratch, SPARE, VECTOR_LANES } from "./frame.ts";
+import { AVX } from "./instructions.ts";
+
+/** A value, as the allocator follows it. */
+export interface Tenant {
+  readonly lifetime: Lifetime;
+  readonly home: Address;
+  /** -1 while it is only in memory. */
+  register: number;
+  isStored: boolean;
+  /** The index of its first use that is still to come. */
+  nextUse: number;
+}
+
+/** Who is in each register. */
+export type Occupancy = (Tenant | undefined)[];
+
+/** A value in memory that is used again within this many positions is worth a register, if one is free. */
+const SOON = 80;
+
+export class Registers {
+  /** The position of the instruction being written. */
+  position = 0;
+  occupancy: Occupancy = new Array(SPARE).fill(undefined);
+  private readonly assembler: Assembler;
+  private readonly lifetimes: Lifetimes;
+  private readonly firstHome: number;
+  private readonly tenants = new Map<Value, Tenant>();
+  /** A bit for each register that the instruction being written reads. */
+  private pinned = 0;
+
+  constructor(assembler: Assembler, lifetimes: Lifetimes, firstHome: number) {
+    this.assembler = assembler;
+    this.lifetimes = lifetimes;
+    this.firstHome = firstHome;
+  }
+
+  tenantOf(value: Value): Tenant {
+    let tenant = this.tenants.get(value);
+    if (!tenant) {
+      const isSlot = value.op === "slot";
+      const lifetime = this.lifetimes.of(value) ?? { start: -1, end: 0, uses: [] };
+      const home = inScratch(isSlot ? value.immediate : this.firstHome + lifetime.home * VECTOR_LANES);
+      tenant = { lifetime, home, register: -1, isStored: isSlot, nextUse: 0 };
+      this.tenants.set(value, tenant);
+    }
+    return tenant;
+  }
+
+  moveTo(position: number): void {
+    this.position = position;
+    this.pinned = 0;
+  }
+
+  /** Where a value is now. Asking for one in memory is what gets it stored. */
+  locate(tenant: Tenant): Operand {
+    if (tenant.register >= 0) return tenant.register;
+    tenant.isStored = true;
+    return tenant.home;
+  }
+
+  /** Keeps operands that are in registers there until the instruction is written. */
+  pin(tenant: Tenant): void {
+    if (tenant.register >= 0) this.pinned |= 1 << tenant.register;
+  }
+
+  /** For an operand that must be in a register. */
+  load(tenant: Tenant): number {
+    if (tenant.register < 0) {
+      const home = this.locate(tenant);
+      this.occupy(this.vacate(this.pinned), tenant);
+      this.assembler.vex(AVX.vmovups, tenant.register, 0, home);
+    }
+    this.pin(tenant);
+    return tenant.register;
+  }
+
+  /** For an operand that may be in memory. */
+  read(tenant: Tenant): Operand {
+    const isWorthLoading = tenant.register < 0 && this.nextUseOf(tenant) - this.position < SOON && this.freeCount() > 2;
+    return isWorthLoading ? this.load(tenant) : this.locate(tenant);
+  }
+
+  /** Whether the instruction being written is the last to need a value. */
+  isDying({ lifetime }: Tenant): boolean {
+    return lifetime.end <= this.position;
+  }
+
+  /** A register for the result. It may be an operand's, unless the instruction writes before it has read them all. */
+  forResult({ isWrittenEarly = false } = {}): number {
+    return this.vacate(isWrittenEarly ? this.pinned : 0);
+  }
+
+  /** Call this after writing the instruction that leaves `tenant` in `register`. */
+  define(tenant: Tenant, register: number): void {
+    this.occupy(register, tenant);
+    this.assembler.defer(() => tenant.isStored && this.assembler.vex(AVX.vmovupsStore, register, 0, tenant.home));
+  }
+
+  /** Takes up the state of another point in the code. */
+  adopt(occupancy: Readonly<Occupancy>): void {
+    for (const tenant of this.occupancy) if (tenant) tenant.register = -1;
+    this.occupancy = new Array(SPARE).fill(undefined);
+    for (const [register, tenant] of occupancy.entries()) if (tenant) this.occupy(register, tenant);
+  }
+
+  /** The position of a value's next use after this instruction, or Infinity. */
+  nextUseOf(tenant: Tenant): number {
+    const { uses, end } = tenant.lifetime;
+    if (end <= this.position) return Infinity;
+    while (tenant.nextUse < uses.length && uses[tenant.nextUse] <= this.position) tenant.nextUse++;
+    return tenant.nextUse < uses.length ? uses[tenant.nextUse] : end;
+  }
+
+  private freeCount(): number {
+    let count = 0;
+    for (let register = 0; register < SPARE; register++) {
+      const tenant = this.occupancy[register];
+      if (!tenant || (this.isDying(tenant) && !(this.pinned & (1 << register)))) count++;
+    }
+    return count;
+  }
+
+  private occupy(register: number, tenant: Tenant): void {
+    const evicted = this.occupancy[register];
+    if (evicted) evicted.register = -1;
+    this.occupancy[register] = tenant;
+    tenant.register = register;
+  }
+
+  /** The register that is cheapest to overwrite. Its tenant stays until another takes its place. */
+  private vacate(excluded: number): number {
+    let [best, farthest] = [-1, -1];
+    for (let register = 0; register < SPARE; register++) {
+      if (excluded & (1 << register)) continue;
+      const tenant = this.occupancy[register];
+      if (!tenant) return register;
+      // Evicting a value that is in memory already costs a load but no store.
+      const distance = (this.nextUseOf(tenant) - this.position) * (tenant.isStored ? 2 : 1);
+      if (distance === Infinity) return register;
+      if (distance > farthest) [best, farthest] = [register, distance];
+    }
+    return best;
+  }
+}
