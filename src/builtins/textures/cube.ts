@@ -1,6 +1,6 @@
 import type { Expr } from "../../ir/expr.ts";
 import type { Sampler } from "../../ir/nodes.ts";
-import { flipSign, intOfWhole, signBitOf, subtractFrom, sumOfProducts } from "../formula.ts";
+import { flipSign, intOfWhole, SIGN_BIT, subtractFrom, sumOfProducts } from "../formula.ts";
 import { nearestAlong, neighboursOf } from "./filters.ts";
 import { type Image, type Level, texelOffset } from "./image.ts";
 
@@ -16,7 +16,8 @@ class Face {
     this.isZ = z.ge(x.max(y));
     this.isY = y.ge(x).and(this.isZ.not());
     this.isX = this.isY.or(this.isZ).not();
-    this.signBit = signBitOf(this.majorOf(direction));
+    // A comparison, because the sign bit of a NaN differs between machines.
+    this.signBit = this.majorOf(direction).lt(0).select(direction.builder.expr(SIGN_BIT, "int"), 0);
   }
 
   /** From 0 to 5 for +x, -x, +y, -y, +z and -z. */
