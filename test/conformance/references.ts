@@ -34,7 +34,7 @@ const wrap = (x: bigint, kind: ScalarKind): number =>
 
 /** For floats and integers alike. A double rounds a sum, product or quotient of floats harmlessly. */
 const arithmetic =
-  (compute: (...x: any[]) => any): Reference =>
+  (compute): Reference =>
   (x, kind) => ({ value: kind === "float" ? fround(compute(...x)) : wrap(compute(...x.map(BigInt)), kind) });
 
 const bits = (x: number): DataView => new DataView(Float32Array.of(x).buffer);
