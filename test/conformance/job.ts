@@ -70,7 +70,7 @@ export const interpreterWith = (arithmetic: Arithmetic): Evaluator => ({
     const results = new Int32Array(resultWordsOf(job));
     const buffers = new Map(job.buffers).set(RESULTS.name, results);
     const area = { left: 0, bottom: 0, right: job.width, top: job.height };
-    interpretGrid(gridEntryOf(job), area, { arithmetic, uniforms: job.uniforms, buffers });
+    interpretGrid(gridEntryOf(job), area, { arithmetic, uniforms: job.uniforms, buffers, loopLimit: 20_000 });
     return results;
   },
 });

@@ -1,0 +1,41 @@
+import { SCRATCH_ALIGNMENT } from "../../src/lanes/kernel.ts";
+import { loadNative, nativeObstacle } from "../../src/node/native.ts";
+import { compileKernel } from "../../src/render/cpu/compile.ts";
+import { bind, type HeapRange, runRegion } from "../../src/render/cpu/runner.ts";
+import { loadWasm } from "../../src/render/cpu/wasm-loader.ts";
+import { type Evaluator, gridEntryOf, RESULTS, resultWordsOf } from "./job.ts";
+
+const PAGE_BYTES = 65_536;
+const align = (bytes: number): number => Math.ceil(bytes / SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
+
+const targetOf = (backend: "wasm" | "x64"): Evaluator => ({
+  name: backend,
+  arithmetic: backend === "x64" ? "fused" : "portable",
+  async evaluate(job) {
+    const { kernel } = await compileKernel(gridEntryOf(job), { backend, sharedMemory: false });
+    const contents = new Map(job.buffers).set(RESULTS.name, new Int32Array(resultWordsOf(job)));
+    const buffers = new Map<string, HeapRange>();
+    let bytes = 0;
+    for (const [name, words] of contents) {
+      buffers.set(name, { start: bytes / 4, words: words.length });
+      bytes += align(words.byteLength);
+    }
+    const memory = new WebAssembly.Memory({ initial: Math.ceil((bytes + kernel.layout.scratchBytes) / PAGE_BYTES) });
+    const heap = new Int32Array(memory.buffer);
+    for (const [name, words] of contents) heap.set(words, buffers.get(name).start);
+
+    const scratch = heap.subarray(bytes / 4);
+    bind(scratch, kernel.layout, { uniforms: job.uniforms, buffers });
+    const loaded = backend === "x64" ? loadNative(kernel, memory) : await loadWasm(kernel, memory);
+    const isFinished = runRegion(loaded, scratch, { left: 0, right: job.width, bottom: 0, top: job.height });
+    loaded.dispose();
+    if (!isFinished) throw new Error("the kernel met its loop limit");
+    const { start, words } = buffers.get(RESULTS.name);
+    return heap.slice(start, start + words);
+  },
+});
+
+/** x64 is left out on a machine that cannot run it, except in CI on x64. */
+const hasNative = !nativeObstacle() || (process.env.CI && process.arch === "x64");
+
+export const CPU_TARGETS = hasNative ? [targetOf("wasm"), targetOf("x64")] : [targetOf("wasm")];
