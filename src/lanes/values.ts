@@ -21,10 +21,7 @@ function hashOf(op: Op, args: readonly Value[], immediate: number): number {
 }
 
 /** The least that a value's uniformity can be, whatever its operands. */
-function floorOf(op: Op): Uniformity {
-  if (op === "laneOffset" || op === "dFdx" || op === "dFdy") return LANE;
-  return op === "any" || op === "least" ? PACKET : FRAME;
-}
+const floorOf = (op: Op): Uniformity => (op === "laneOffset" || op === "dFdx" || op === "dFdy" ? LANE : FRAME);
 
 /** What all the functions of one program share: its constants, and its pure values by their hash. */
 export class ValuePool {
@@ -80,6 +77,7 @@ export class Values implements Algebra {
     }
     let uniformity = floorOf(op);
     for (let i = 0; i < args.length; i++) if (args[i].uniformity > uniformity) uniformity = args[i].uniformity;
+    if (op === "any" || op === "least") uniformity = PACKET;
     const value = newValue(op, args, uniformity, immediate, memory);
     this.pool.known.set(hash, value);
     if (uniformity > FRAME) {
