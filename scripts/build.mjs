@@ -6,19 +6,25 @@ import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
-  entryPoints: ["src/cli/main.ts", "src/node/index.ts", "src/node/worker.ts"],
+const forNode = {
   outbase: "src",
   outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
   packages: "external",
   logLevel: "warning",
+};
+
+await build({
+  ...forNode,
+  entryPoints: ["src/cli/main.ts", "src/node/index.ts"],
+  chunkNames: "chunks/[name]-[hash]",
+  splitting: true,
 });
+// Every thread loads this as it starts, so it is one small file.
+await build({ ...forNode, entryPoints: ["src/node/worker.ts"] });
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], { stdio: "inherit" });

@@ -29,3 +29,9 @@ export function fail(message: string, span?: Span): never {
 export function warning(message: string, span?: Span): Diagnostic {
   return { severity: "warning", message, span };
 }
+
+/** Throws the errors among `diagnostics`, if there are any. */
+export function failOnErrors(diagnostics: readonly Diagnostic[]): void {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  if (errors.length > 0) throw new MarchlightError(errors);
+}

@@ -1,0 +1,49 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/node.ts";
+import type { Kernel } from "../lanes/kernel.ts";
+import { CpuDevice } from "../render/cpu/device.ts";
+import type { Executor } from "../render/cpu/executor.ts";
+import type { ComputeDevice } from "../render/device.ts";
+import { checkOneOf, checkWhole, LIMITS } from "../render/limits.ts";
+import { nativeObstacle } from "./native.ts";
+import { sharedPool } from "./pool.ts";
+import type { Client } from "./pool-task.ts";
+
+export const BACKENDS = ["auto", "wasm", "x64"] as const;
+
+export interface DeviceOptions {
+  /** `auto`, the default, is `x64` where that can run and `wasm` elsewhere. */
+  readonly backend?: (typeof BACKENDS)[number];
+  /** By default, as many as the CPUs that the process may use. */
+  readonly threads?: number;
+}
+
+function cpuBackendOf(choice: DeviceOptions["backend"] = "auto"): Kernel["backend"] {
+  if (checkOneOf("backend", choice, BACKENDS) === "wasm") return "wasm";
+  const obstacle = nativeObstacle();
+  if (obstacle && choice === "x64") fail(messages.noNative(obstacle));
+  return obstacle ? "wasm" : "x64";
+}
+
+/** A device on the process's one pool of threads. */
+export function openCpuDevice(options: DeviceOptions = {}): ComputeDevice {
+  const pool = sharedPool();
+  const threads = checkWhole("threads", options.threads ?? pool.size, 1, LIMITS.threads);
+  pool.warm(threads, options.backend !== "wasm");
+
+  // The tasks of one render share its signal, and it is renders that the pool treats fairly.
+  const clients = new WeakMap<object, Client>();
+  const executor: Executor = {
+    heap: pool.heap,
+    backend: cpuBackendOf(options.backend),
+    threads,
+    run(task, control) {
+      const render = control.signal ?? task;
+      const client = clients.get(render) ?? pool.createClient(threads);
+      clients.set(render, client);
+      return pool.run(task, client, control);
+    },
+    unload: (kernel) => pool.unload(kernel),
+  };
+  return new CpuDevice(executor);
+}

@@ -1,0 +1,67 @@
+import { type ImageLayout, imageLayoutOf } from "../../builtins/textures/layout.ts";
+import type { DeviceBuffer, DeviceImage, ImageShape, Texels } from "../device.ts";
+import type { Block, Heap } from "./heap.ts";
+
+const wordsOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array =>
+  new Int32Array(buffer, byteOffset, byteLength / 4);
+
+class Storage {
+  readonly block: Block;
+  private isDisposed = false;
+
+  constructor(block: Block) {
+    this.block = block;
+  }
+
+  dispose(): void {
+    if (!this.isDisposed) this.block.release();
+    this.isDisposed = true;
+  }
+}
+
+export class CpuBuffer extends Storage implements DeviceBuffer {
+  write(words: Int32Array | Uint32Array | Float32Array): void {
+    this.block.view().set(wordsOf(words));
+  }
+
+  async read(): Promise<ArrayBuffer> {
+    return this.block.view().slice().buffer;
+  }
+}
+
+export class CpuImage extends Storage implements DeviceImage {
+  readonly shape: ImageShape;
+  readonly layout: ImageLayout;
+  /** The building of the mip levels, which waits until the image is next sampled. Unset when the first level changes. */
+  mipmaps: Promise<void> | undefined;
+  private readonly heap: Heap;
+
+  constructor(heap: Heap, shape: ImageShape) {
+    const layout = imageLayoutOf(shape);
+    super(shape.isPicture ? heap.reserve(layout.words) : heap.allocate(layout.words));
+    this.shape = shape;
+    this.layout = layout;
+    this.heap = heap;
+    this.block.view().set(layout.header);
+  }
+
+  write(texels: Texels): void {
+    const { buffer, byteOffset, byteLength } = this.firstLevel();
+    new Uint8Array(buffer, byteOffset, byteLength).set(
+      new Uint8Array(texels.buffer, texels.byteOffset, texels.byteLength),
+    );
+    this.mipmaps = undefined;
+  }
+
+  async read(): Promise<Texels> {
+    // Any allocation may empty a view of unshared memory, so that kind cannot be lent.
+    const { buffer, byteOffset, length } = this.heap.isShared ? this.firstLevel() : this.firstLevel().slice();
+    const isFloat = this.shape.format === "rgba32f";
+    return isFloat ? new Float32Array(buffer, byteOffset, length) : new Uint8Array(buffer, byteOffset, 4 * length);
+  }
+
+  private firstLevel(): Int32Array {
+    const [{ start, layerWords, depth }] = this.layout.levels;
+    return this.block.view().subarray(start, start + layerWords * depth);
+  }
+}
