@@ -1,0 +1,173 @@
+/** Replays pixels of a program, and records what passes through its sites. */
+import { interpretPixels } from "../interpreter/interpret.ts";
+import type { InterpreterOptions, Observer, WordsOf } from "../interpreter/options.ts";
+import type { EntryPoint, IrFunction, Loop, Statement, Value } from "../ir/nodes.ts";
+import { VOID } from "../ir/types.ts";
+import { blocksOf, reachOf } from "../ir/walk.ts";
+import { floatOfWord, type Word } from "../ir/words.ts";
+import { statementsIn } from "./effects.ts";
+import type { Vec3 } from "./geometry.ts";
+import { type Insertion, instrument } from "./instrument.ts";
+import { isOrdering, loopsIn } from "./proposals.ts";
+import { exitsOf, type Reading, type Site } from "./site.ts";
+
+export interface Step {
+  readonly position: Vec3;
+  readonly distance: number;
+}
+
+/** One run of a loop, from entering it to leaving it. */
+export interface LoopRun {
+  readonly loop: Loop;
+  /** The turn that it is in, from 0. */
+  turn: number;
+}
+
+/** What passed through one site in one run of its loop. */
+export interface Run {
+  readonly site: Site;
+  readonly loopRun?: LoopRun;
+  readonly steps: Step[];
+  /** The loop's turn at each step. */
+  readonly turns: number[];
+  /** The words of the site's context at the first step. */
+  readonly context: readonly Word[][];
+  /** How the loop's own comparisons came out in its last turn. */
+  readonly comparisons: ReadonlyMap<Value, boolean>;
+  /** The jump that left the loop, unless its own condition did. */
+  exit?: Statement;
+}
+
+export interface Trace {
+  readonly color: readonly Word[];
+  /** In the order that they began. */
+  readonly runs: readonly Run[];
+}
+
+interface ActiveLoop extends LoopRun {
+  readonly runs: Map<Site, Run>;
+  readonly comparisons: Map<Value, boolean>;
+}
+
+/** What one replay has seen so far. */
+class Recording {
+  readonly runs: Run[] = [];
+  readonly loops: ActiveLoop[] = [];
+  private readonly begun = new Map<Site, { readonly run: Run; readonly position: Vec3 }>();
+
+  begin(site: Site, position: Vec3, contextOf: () => Word[][]): void {
+    const active = this.loops.at(-1);
+    if (active?.loop !== site.loop) return;
+    const comparisons = active?.comparisons ?? new Map();
+    const run = active?.runs.get(site) ?? {
+      site,
+      loopRun: active,
+      steps: [],
+      turns: [],
+      context: contextOf(),
+      comparisons,
+    };
+    active?.runs.set(site, run);
+    this.begun.set(site, { run, position });
+  }
+
+  measure(site: Site, distance: number): void {
+    const begun = this.begun.get(site);
+    if (!begun) return;
+    const { run, position } = begun;
+    this.begun.delete(site);
+    if (run.steps.push({ position, distance }) === 1) this.runs.push(run);
+    run.turns.push(run.loopRun?.turn ?? 0);
+  }
+
+  leave(exit?: Statement): void {
+    for (const run of this.loops.pop()?.runs.values() ?? []) run.exit = exit;
+  }
+}
+
+type Handler = (recording: Recording, wordsOf: WordsOf) => void;
+
+/** Follows a replay beside the tracer. `loops` is kept up to date, from the outermost loop in. */
+export type Follower = (loops: readonly LoopRun[]) => Observer;
+
+/** Calls of this carry nothing. They only mark the moments at which the tracer looks. */
+const MARK: IrFunction = { name: "mark", parameters: [], result: VOID, body: [] };
+
+export class Tracer {
+  readonly sites: readonly Site[];
+  private readonly entry: EntryPoint;
+  private readonly handlers = new Map<Statement, Handler[]>();
+
+  constructor({ main }: EntryPoint, sites: readonly Site[]) {
+    this.sites = sites;
+    const { root, copyOf } = instrument(
+      main,
+      sites.flatMap((site) => this.marksOf(site)),
+    );
+    this.entry = { kind: "pixel", main: root };
+    for (const { body } of reachOf(main).functions) for (const loop of loopsIn(body)) this.follow(loop, copyOf);
+  }
+
+  /** Replays a pixel, counted from the bottom left. */
+  trace(x: number, y: number, options: InterpreterOptions, follower?: Follower): Trace {
+    const recording = new Recording();
+    const other = follower?.(recording.loops);
+    const observer: Observer = {
+      ...other,
+      statement: (statement, wordsOf) => {
+        other?.statement?.(statement, wordsOf);
+        const handlers = this.handlers.get(statement);
+        if (handlers) for (const handle of handlers) handle(recording, wordsOf);
+      },
+      turn: (_, turn) => {
+        const active = recording.loops[recording.loops.length - 1];
+        active.turn = turn;
+        active.comparisons.clear();
+      },
+    };
+    return { color: interpretPixels(this.entry, { ...options, observer })(x, y), runs: recording.runs };
+  }
+
+  private on(statement: Statement, handler: Handler): void {
+    this.handlers.set(statement, [...(this.handlers.get(statement) ?? []), handler]);
+  }
+
+  private marksOf(site: Site): Insertion[] {
+    const mark = (index: number, readings: readonly Reading[], handlerOf: (values: Value[]) => Handler): Insertion => ({
+      block: site.block,
+      index,
+      write: (b, read) => {
+        const handler = handlerOf(readings.map((reading) => read(reading).value));
+        this.on(b.call(MARK).value as Statement, handler);
+      },
+    });
+    const { position, distance, context } = site;
+    const wholes = context.map((holder) => ({ holder, parts: [] }));
+    return [
+      mark(position.index, [position, ...wholes], ([point, ...rest]) => (recording, wordsOf) => {
+        const [x, y, z] = wordsOf(point).map(floatOfWord);
+        recording.begin(site, [x, y, z], () => rest.map(wordsOf));
+      }),
+      mark(distance.index, [distance], ([value]) => (recording, wordsOf) => {
+        recording.measure(site, floatOfWord(wordsOf(value)[0]));
+      }),
+    ];
+  }
+
+  /** Keeps the stack of active loops, which the interpreter's observer does not tell of. */
+  private follow(loop: Loop, copyOf: <T extends Statement>(original: T) => T): void {
+    this.on(copyOf(loop), ({ loops }) => loops.push({ loop, turn: 0, runs: new Map(), comparisons: new Map() }));
+    if (this.sites.some((site) => site.loop === loop)) {
+      for (const comparison of statementsIn(blocksOf(loop).flat()).filter(isOrdering)) {
+        const copy = copyOf(comparison);
+        this.on(copy, ({ loops }, wordsOf) => loops.at(-1)?.comparisons.set(comparison, wordsOf(copy)[0] !== 0));
+      }
+    }
+    for (const exit of exitsOf(loop.body)) {
+      if (exit.kind !== "continue") this.on(copyOf(exit), (recording) => recording.leave(exit));
+    }
+    const { condition, test } = copyOf(loop);
+    const leaveUnlessHolds: Handler = (recording, wordsOf) => wordsOf(condition)[0] === 0 && recording.leave();
+    this.on(test.at(-1) ?? copyOf(loop), leaveUnlessHolds);
+  }
+}
