@@ -2,6 +2,8 @@ export interface SourceFile {
   /** The path as the user would write it, or a label such as "Buffer A". */
   readonly name: string;
   readonly text: string;
+  /** The directive that brought this file in. */
+  readonly includedFrom?: Span;
 }
 
 /** A stretch of a file, in UTF-16 offsets. */
@@ -32,7 +34,10 @@ function lineStartsOf(file: SourceFile): number[] {
 
 export function positionAt(file: SourceFile, offset: number): Position {
   const starts = lineStartsOf(file);
-  const line = starts.findLastIndex((start) => start <= offset);
+  let line = 0;
+  for (let stride = 1 << (31 - Math.clz32(starts.length)); stride > 0; stride >>= 1) {
+    if (starts[line + stride] <= offset) line += stride;
+  }
   return { line: line + 1, column: offset - starts[line] + 1 };
 }
 
@@ -41,6 +46,13 @@ export function useSiteOf(span: Span): Span {
   let site = span;
   while (site.expandedFrom) site = site.expandedFrom;
   return site;
+}
+
+/** From one span to another. Where a macro produced only one of them, its use stands for it. */
+export function joinSpans(first: Span, last: Span): Span {
+  const [a, b] = first.expandedFrom === last.expandedFrom ? [first, last] : [useSiteOf(first), useSiteOf(last)];
+  if (a.file !== b.file) return a;
+  return { file: a.file, start: Math.min(a.start, b.start), end: Math.max(a.end, b.end), expandedFrom: a.expandedFrom };
 }
 
 /** `file:line:column`, the form that editors and terminals turn into a link. */

@@ -1,0 +1,2 @@
+export const inMacro = (): string => "in the macro used here";
+export const includedHere = (): string => "included from here";

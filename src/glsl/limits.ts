@@ -1,0 +1,21 @@
+/** Bounds on source text, far above real use. They keep a refusal quick, and every recursive pass within the stack. */
+export const LIMITS = {
+  /** In one file. */
+  characters: 8_000_000,
+  /** Read from files or produced by macros, in one pass of a project. */
+  tokens: 2_000_000,
+  includeDepth: 64,
+  /** Of macros, expressions or statements. A chain of `else if` or of binary operators is one level. */
+  nesting: 256,
+  structNesting: 16,
+  members: 256,
+  parameters: 256,
+  /** Of branches, loops and calls together, from any function down. */
+  depth: 400,
+  /** The scalars in one value. */
+  valueSize: 65_536,
+  /** The scalars in the values of all expressions. */
+  work: 8_000_000,
+  /** Copies of functions, one for each combination of sampler arguments. */
+  instances: 4096,
+} as const;

@@ -1,0 +1,56 @@
+import { type Language, requireVersion300 } from "../language.ts";
+import type { Token } from "../preprocess/lexer.ts";
+import type { Declaration, FunctionSyntax, TypeSyntax, UniformBlock } from "./ast.ts";
+import { Cursor } from "./cursor.ts";
+import {
+  parseDeclarator,
+  parseMembers,
+  parseParameter,
+  parsePrecision,
+  parseQualifiers,
+  parseType,
+  parseVariables,
+} from "./declarations.ts";
+import { parseBlock } from "./statements.ts";
+
+function parseFunction(cursor: Cursor, result: TypeSyntax): FunctionSyntax {
+  const name = cursor.name();
+  cursor.expect("(");
+  if (cursor.at("void") && cursor.peek(1).text === ")") cursor.advance();
+  const parameters = cursor.listUntil(")", () => parseParameter(cursor));
+  const body = cursor.accept(";") ? undefined : parseBlock(cursor);
+  return { kind: "function", span: cursor.spanFrom(result.name), result, name, parameters, body };
+}
+
+function parseUniformBlock(cursor: Cursor): UniformBlock {
+  const name = cursor.name();
+  requireVersion300(cursor.language, `uniform ${name.text} {…}`, name);
+  const members = parseMembers(cursor);
+  const instance = cursor.at(";") ? undefined : parseDeclarator(cursor);
+  cursor.expect(";");
+  return { kind: "uniformBlock", span: name, name, members, instance };
+}
+
+/** Gives nothing for what has no effect here: a default layout, `invariant x;` and a stray semicolon. */
+function parseDeclaration(cursor: Cursor): Declaration | undefined {
+  if (cursor.at("precision")) return parsePrecision(cursor);
+  const qualifiers = parseQualifiers(cursor);
+  if (qualifiers.all.at(-1)?.text === "invariant" && cursor.peek(1).kind === "punctuation") {
+    cursor.listUntil(";", () => cursor.name());
+    return undefined;
+  }
+  if (cursor.accept(";")) return undefined;
+  const isBlock = qualifiers.storage?.text === "uniform" && !cursor.at("struct") && cursor.peek(1).text === "{";
+  if (isBlock) return parseUniformBlock(cursor);
+  const type = parseType(cursor, qualifiers);
+  return cursor.peek(1).text === "(" ? parseFunction(cursor, type) : parseVariables(cursor, type);
+}
+
+/** Gives each declaration as soon as it is read, so that the first error in the text is the one reported. */
+export function* parse(tokens: readonly Token[], language: Language): Generator<Declaration> {
+  const cursor = new Cursor(tokens, language);
+  while (cursor.token.kind !== "end") {
+    const declaration = parseDeclaration(cursor);
+    if (declaration) yield declaration;
+  }
+}
