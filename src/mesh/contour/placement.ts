@@ -1,0 +1,155 @@
+/** Where the surface crosses each grid edge, and where each patch's vertex goes. Both run on the device. */
+import type { Builder } from "../../ir/builder.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { FLOAT, INT, IVEC2, IVEC3, matrixOf, VEC3, VEC4 } from "../../ir/types.ts";
+import { type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
+import type { Point } from "../field.ts";
+import type { GridField } from "../grid.ts";
+import { PACKING, type Topology } from "./scan.ts";
+
+const CHUNK_ORIGIN = uniformOf("chunkOrigin", VEC3);
+const EDGES = bufferOf("edges", INT);
+const CROSSINGS = bufferOf("crossings", VEC4);
+const PATCHES = bufferOf("patches", IVEC2);
+const PATCH_EDGES = bufferOf("patchEdges", INT);
+const MAT3 = matrixOf(3, 3);
+
+const SECANT_STEPS = 6;
+const BISECTIONS = 12;
+/** In cells, as are the distances below. */
+const ROOT_TOLERANCE = 1e-4;
+
+/** Directions in which the tangent planes hold a vertex more weakly than this leave it near their points' mean. */
+const DAMPING = 0.02;
+const REFINEMENTS = 8;
+/** The tip of a corner often lies in a cell whose own corners are all outside, so a vertex may leave its cell. */
+const FURTHEST_STRAY = 2.5;
+/** A vertex that is further than this from the surface came from planes that do not really meet there. */
+const FURTHEST_FROM_SURFACE = 0.1;
+
+export interface Placement {
+  /** For each edge, the field's gradient at the crossing, and how far along the edge that is. */
+  readonly crossings: Float32Array;
+  /** For each patch, a position and a colour. */
+  readonly vertices: Float32Array;
+}
+
+const unpack = (packed: Expr): Expr =>
+  packed.builder
+    .vector(packed, packed.shr(PACKING.bits), packed.shr(2 * PACKING.bits))
+    .and(PACKING.mask)
+    .toFloat();
+
+const directionOf = (edge: Expr): Expr =>
+  edge
+    .shr(PACKING.axisShift)
+    .and(3)
+    .eq(edge.builder.constant(IVEC3, 0, 1, 2))
+    .toFloat();
+
+/** False position is exact on flat faces. Bisection takes over for fields that jump or are not numbers. */
+function findRoot(b: Builder, valueAt: (t: Expr) => Expr, startsInside: Expr): Expr {
+  const inner = b.variable("inner", b.vector(startsInside.select(0, 1), 0));
+  const outer = b.variable("outer", b.vector(startsInside.select(1, 0), 0));
+  const root = b.declare("root", FLOAT);
+  // The first two turns measure the ends, so that the field's code appears once.
+  b.range(-2, SECANT_STEPS + BISECTIONS, (step) => {
+    const [inside, outside] = [inner.get(), outer.get()];
+    const rise = outside.y.sub(inside.y);
+    const secant = inside.y.neg().div(rise);
+    const isUsable = step.lt(SECANT_STEPS).and(secant.ge(0)).and(secant.le(1));
+    const share = step.lt(0).select(step.add(2).toFloat(), isUsable.select(secant, 0.5));
+    const t = inside.x.mix(outside.x, share);
+    const value = valueAt(t);
+    root.set(t);
+    const slope = rise.div(outside.x.sub(inside.x).abs()).min(1);
+    b.if(step.ge(0).and(value.abs().le(slope.mul(ROOT_TOLERANCE))), () => b.break());
+    const isInside = step.lt(0).select(step.eq(-2), value.lt(0));
+    inner.set(isInside.select(b.vector(t, value), inside));
+    outer.set(isInside.select(outside, b.vector(t, value)));
+  });
+  return root.get();
+}
+
+const crossing = (field: GridField): BatchFunction => ({
+  name: "crossing",
+  result: VEC4,
+  compute(b, item) {
+    const edge = b.bufferLoad(EDGES, item);
+    const start = b.ref(CHUNK_ORIGIN).get().add(unpack(edge));
+    const direction = directionOf(edge);
+    const startsInside = edge.shr(PACKING.insideShift).ne(0);
+    const t = findRoot(b, (t) => field.distance(start.add(direction.mul(t))), startsInside);
+    const gradient = field.gradient(start.add(direction.mul(t)));
+    const outward = direction.mul(startsInside.select(1, -1));
+    const slope = gradient.length();
+    const isSound = gradient.dot(outward).gt(slope.mul(-0.1)).and(slope.lt(1e15));
+    return b.vector(isSound.select(gradient, outward), t);
+  },
+});
+
+/** The point nearest to the tangent planes at a patch's crossings, by least squares. */
+const vertex = (field: GridField): BatchFunction => ({
+  name: "vertex",
+  result: VEC4,
+  compute(b, item) {
+    const patch = b.bufferLoad(PATCHES, item);
+    const end = b.bufferLoad(PATCHES, item.add(1)).y;
+    const cell = unpack(patch.x);
+    const normals = b.declare("normals", MAT3);
+    const offsets = b.declare("offsets", VEC3);
+    const sums = b.declare("sums", VEC4);
+    b.range(patch.y, end, (i) => {
+      const index = b.bufferLoad(PATCH_EDGES, i);
+      const edge = b.bufferLoad(EDGES, index);
+      const found = b.bufferLoad(CROSSINGS, index);
+      const point = unpack(edge).sub(cell).add(directionOf(edge).mul(found.w));
+      const slope = found.swizzle("xyz").length();
+      const normal = found.swizzle("xyz").div(slope);
+      normals.set(normals.get().add(normal.outerProduct(normal)));
+      offsets.set(offsets.get().add(normal.mul(normal.dot(point))));
+      sums.set(sums.get().add(b.vector(point, slope)));
+    });
+    const means = sums.get().div(end.sub(patch.y).toFloat());
+
+    // Damped steps converge along the directions that the planes fix, and barely move along the others.
+    const damped = normals
+      .get()
+      .add(b.constant(MAT3, DAMPING, 0, 0, 0, DAMPING, 0, 0, 0, DAMPING))
+      .inverse();
+    let best = means.swizzle("xyz");
+    for (let i = 0; i < REFINEMENTS; i++) best = best.add(damped.matmul(offsets.get().sub(normals.get().matmul(best))));
+
+    const corner = b.ref(CHUNK_ORIGIN).get().add(cell);
+    const isNear = best.sub(0.5).length().le(FURTHEST_STRAY);
+    const isOnSurface = field.distance(corner.add(best)).abs().le(means.w.mul(FURTHEST_FROM_SURFACE));
+    const isInCell = best.sub(0.5).abs().le(0.5).all();
+    const position = corner.add(isInCell.or(isNear.and(isOnSurface)).select(best, means.swizzle("xyz")));
+    return b.vector(position, field.color(position));
+  },
+});
+
+export class Placer {
+  private readonly crossing: BatchFunction;
+  private readonly vertex: BatchFunction;
+
+  constructor(field: GridField) {
+    this.crossing = crossing(field);
+    this.vertex = vertex(field);
+  }
+
+  async place({ edges, patches, patchEdges }: Topology, origin: Point, run: RunBatch): Promise<Placement> {
+    const chunk = [
+      [CHUNK_ORIGIN, Float32Array.from(origin)],
+      [EDGES, edges],
+    ] as const;
+    const crossings = new Float32Array(await run(this.crossing, edges.length, chunk));
+    const vertices = await run(this.vertex, patches.length / 2 - 1, [
+      ...chunk,
+      [CROSSINGS, crossings],
+      [PATCHES, patches],
+      [PATCH_EDGES, patchEdges],
+    ]);
+    return { crossings, vertices: new Float32Array(vertices) };
+  }
+}

@@ -1,0 +1,81 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/mesh.ts";
+import type { ComputeDevice } from "../render/device.ts";
+import { type Arguments, Batches, type RunBatch } from "./batch.ts";
+import { checkFinite, findBounds } from "./bounds.ts";
+import { Contourer } from "./contour/contour.ts";
+import { type Bounds, boundsOfPoints, type Field, longestSideOf, pointOf } from "./field.ts";
+import { argumentsOfGrid, type Grid, GridField, gridOver } from "./grid.ts";
+import { type Mesh, volumeOf } from "./mesh.ts";
+import { type MeshOptions, settingsOf } from "./options.ts";
+import { positionsOf } from "./positions.ts";
+import type { Surface } from "./surface.ts";
+import { wedgesOf } from "./wedges.ts";
+
+/** Bounds that were found too small grow so many times at most, before the solid counts as endless. */
+const MOST_GROWTHS = 6;
+
+/** Turns a field into triangles. */
+export async function createMesh(device: ComputeDevice, field: Field, options: MeshOptions = {}): Promise<Mesh> {
+  const { resolution, tolerance, scale, colors, bounds: given, signal, onProgress } = settingsOf(options);
+  const gridField = new GridField(field, colors);
+  const contourer = new Contourer(gridField);
+  const batches = new Batches(device);
+
+  async function within<T>(
+    region: Bounds | undefined,
+    shared: Arguments,
+    use: (run: RunBatch) => Promise<T>,
+  ): Promise<T> {
+    const bindings = await field.bind(region, signal);
+    try {
+      return await use((fn, count, given) => batches.map(fn, count, given, { bindings, shared, signal }));
+    } finally {
+      bindings.dispose?.();
+    }
+  }
+
+  async function finish(surface: Surface, grid: Grid, run: RunBatch): Promise<Mesh> {
+    if (surface.triangles.length === 0) fail(messages.empty(field.name, given !== undefined, grid.cellSize));
+    const positions = positionsOf(surface.vertices, grid, scale);
+    const triangles = Uint32Array.from(surface.triangles);
+    return {
+      positions,
+      triangles,
+      wedges: await wedgesOf(surface, positions, gridField, run),
+      bounds: boundsOfPoints(positions),
+      volume: volumeOf(positions, triangles),
+      cellSize: grid.cellSize * scale,
+    };
+  }
+
+  try {
+    let bounds = given ?? (await within(undefined, [], (run) => findBounds(field, run)));
+    for (let growths = 0; growths <= MOST_GROWTHS; growths++) {
+      const grid = gridOver(bounds, resolution);
+      const mesh = await within(bounds, argumentsOfGrid(grid), async (run) => {
+        const surface = await contourer.contour(grid, tolerance, run, onProgress);
+        const wider = given ? undefined : widenWhereCut(surface, grid);
+        if (!wider) return finish(surface, grid, run);
+        bounds = checkFinite(field, wider);
+      });
+      if (mesh) return mesh;
+    }
+    return fail(messages.unbounded(field.name));
+  } finally {
+    batches.dispose();
+  }
+}
+
+/** Larger bounds, if the surface reaches any side of the grid's. */
+function widenWhereCut({ vertices }: Surface, { bounds, origin, cellSize }: Grid): Bounds | undefined {
+  const reached = boundsOfPoints(vertices, 4);
+  const widen = (side: keyof Bounds, sign: number): Bounds["min"] =>
+    pointOf((axis) => {
+      const limit = bounds[side][axis];
+      const gap = sign * (limit - origin[axis] - reached[side][axis] * cellSize);
+      return Math.abs(gap) < 1e-3 * longestSideOf(bounds) ? limit + (sign * longestSideOf(bounds)) / 4 : limit;
+    });
+  const wider = { min: widen("min", -1), max: widen("max", 1) };
+  return `${wider.min},${wider.max}` === `${bounds.min},${bounds.max}` ? undefined : wider;
+}

@@ -1,0 +1,30 @@
+import { fail } from "../../diagnostics/diagnostic.ts";
+import * as messages from "../../diagnostics/messages/mesh.ts";
+import type { Mesh } from "../mesh.ts";
+
+interface Format {
+  readonly hasColors: boolean;
+  load(): Promise<{ encode(mesh: Mesh): Uint8Array | Promise<Uint8Array> }>;
+}
+
+export const MESH_FORMATS = {
+  stl: { hasColors: false, load: () => import("./stl.ts") },
+  obj: { hasColors: true, load: () => import("./obj.ts") },
+  glb: { hasColors: true, load: () => import("./glb.ts") },
+  "3mf": { hasColors: true, load: () => import("./3mf.ts") },
+} as const satisfies Record<string, Format>;
+
+export type MeshFormat = keyof typeof MESH_FORMATS;
+
+/** The format with this name, or of a file with this name. */
+export function meshFormatOf(name: string): MeshFormat {
+  const formats = Object.keys(MESH_FORMATS) as MeshFormat[];
+  const extension = name.split(".").at(-1)?.toLowerCase();
+  return formats.find((format) => format === extension) ?? fail(messages.unknownFormat(name, formats));
+}
+
+/** The bytes of a file that holds the mesh. */
+export async function encodeMesh(mesh: Mesh, format: MeshFormat): Promise<Uint8Array> {
+  const { encode } = await MESH_FORMATS[meshFormatOf(format)].load();
+  return encode(mesh);
+}

@@ -1,0 +1,5 @@
+export { createMesh } from "./create.ts";
+export type { Bounds, Field } from "./field.ts";
+export { encodeMesh, type MeshFormat } from "./formats/encode.ts";
+export type { Mesh, Wedges } from "./mesh.ts";
+export type { MeshOptions } from "./options.ts";
