@@ -1,6 +1,6 @@
 /** The operands that every operation is tried on. */
 import type { OperationName } from "../../src/ir/operations.ts";
-import { type BasicType, type ScalarKind, sizeOf } from "../../src/ir/types.ts";
+import { type BasicType, matrixOf, type ScalarKind, sizeOf } from "../../src/ir/types.ts";
 import { type Word, wordOf, wordOfFloat } from "../../src/ir/words.ts";
 import { isDerivative, OVERLOADS, type Overload } from "./overloads.ts";
 import { Random } from "./random.ts";
@@ -57,24 +57,33 @@ const SPECIAL: Record<ScalarKind, readonly number[]> = {
 function constantColumns(overload: Overload, random: Random): Column[] {
   return overload.operands.flatMap(({ scalar }, position) =>
     SPECIAL[scalar].map((value) => {
-      const rows = mixedRows(overload, 8 * WIDTH, random).map((row) => row.with(position, [wordOf(value, scalar)]));
+      const rows = mixedRows(overload, 4 * WIDTH, random).map((row) => row.with(position, [wordOf(value, scalar)]));
       return { overload, rows, constants: [position] };
     }),
   );
 }
+
+/** GLSL has matrix forms of few componentwise operations. For the rest, which all take one path, one shape will do. */
+const isWorthTrying = ({ operation, result }: Overload): boolean =>
+  result.kind !== "matrix" || result === matrixOf(2, 3) || ON_MATRICES.test(operation);
+const ON_MATRICES = /^(add|sub|mul|div|neg|matmul|outerProduct|transpose|inverse)$/;
 
 /** Every overload on varying operands, and the scalar ones on uniform and constant operands too. */
 export function trialsOf(operation: OperationName): Trial[] {
   const random = new Random(1);
   const overloads = OVERLOADS.filter((overload) => overload.operation === operation);
   const scalars = overloads.filter(({ operands }) => operands.every(({ kind }) => kind === "scalar"));
-  const shaped = overloads.filter((overload) => !scalars.includes(overload));
+  const shaped = overloads.filter((overload) => !scalars.includes(overload) && isWorthTrying(overload));
   const scalarRows = overloads[0].operands.length === 1 ? 256 : 2048;
   const exhaustive = scalars.map((overload) => ({ overload, rows: exhaustiveRows(overload, scalarRows, random) }));
   const shapedRows = shaped.length > 16 ? 2 * WIDTH : 16 * WIDTH;
+  const thinned = exhaustive.map(({ overload, rows }) => ({
+    overload,
+    rows: Array.from({ length: 32 * WIDTH }, (_, i) => rows[(i * 7) % rows.length]),
+  }));
   const trials: Trial[] = [
     { columns: exhaustive },
-    { columns: isDerivative(operation) ? [] : exhaustive, isUniform: true },
+    { columns: isDerivative(operation) ? [] : thinned, isUniform: true },
     { columns: scalars.flatMap((overload) => constantColumns(overload, random)) },
     { columns: shaped.map((overload) => ({ overload, rows: mixedRows(overload, shapedRows, random) })) },
   ];

@@ -1,7 +1,7 @@
 /** Random programs with divergent control flow. Every one ends, and has one right result. */
 import { Builder, defineFunction } from "../../../src/ir/builder.ts";
 import type { IrFunction, Parameter, Variable } from "../../../src/ir/nodes.ts";
-import { arrayOf, FLOAT, INT, IVEC2, sizeOf, VEC4, VOID } from "../../../src/ir/types.ts";
+import { arrayOf, INT, IVEC2, sizeOf, VEC4, VOID } from "../../../src/ir/types.ts";
 import type { Job } from "../job.ts";
 import { Random } from "../random.ts";
 import { Statements } from "./statements.ts";
@@ -47,7 +47,7 @@ function randomRoot(world: World, size: number): IrFunction {
     const { expressions } = statements;
     const scrambled = cell.x.mul(73).add(cell.y.mul(151)).mul(cell.x.add(5)).shr(3).and(15);
     expressions.values.push(cell, scrambled, cell.toFloat().mul(0.37).sub(1), scrambled.toFloat().sin());
-    expressions.variables.push(builder.declare("sum", FLOAT), builder.declare("count", INT));
+    expressions.variables.push(builder.variable("sum", cell.y.toFloat()), builder.variable("count", cell.x));
     statements.isQuadWhole = true;
     statements.write(size);
     observeVariables(statements, world.random, 0.85);
@@ -64,7 +64,7 @@ export function randomJob(seed: number): Job {
   const world: World = { random, uniforms, globals: variables("global", random.below(4)), trace, callees: [] };
   for (let left = random.below(6); left > 0; left--)
     world.callees.push(randomCallee(world, random.pick([1, 3, 6, 20])));
-  const root = randomRoot(world, random.pick([4, 8, 16]));
+  const root = randomRoot(world, random.pick([6, 12, 24]));
 
   const result = { kind: "struct", name: "Result", members: [{ name: "color", type: VEC4 }, trace] } as const;
   const compute = defineFunction("compute", { cell: IVEC2 }, result, (builder, cell) =>

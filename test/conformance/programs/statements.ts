@@ -129,14 +129,20 @@ export class Statements {
       [isInLoop ? 6 : 0, "continue"],
       [5, "return"],
     ]);
-    if (kind !== "return") builder[kind]();
-    else builder.return(this.result === VOID ? undefined : this.expressions.of(this.result));
-    this.isQuadWhole &&= kind !== "return";
+    if (kind !== "return") {
+      builder[kind]();
+      return;
+    }
+    this.expressions.isSteady = false;
+    this.observe(this.expressions.of(this.random.pick([FLOAT, INT]), 1));
+    builder.return(this.result === VOID ? undefined : this.expressions.of(this.result));
+    this.isQuadWhole = false;
   }
 
   private branch(context: Context): void {
     const { builder, expressions, random } = this;
     if (random.chance(0.04)) {
+      expressions.isSteady = false;
       builder.if(expressions.condition().and(expressions.condition()), () => builder.discard());
       this.noteDiscard();
       return;
