@@ -1,0 +1,77 @@
+/** OpenEXR: one part of scan lines, with 32-bit float channels in ZIP blocks. */
+import { promisify } from "node:util";
+import { deflate } from "node:zlib";
+import type { Size } from "../render/state.ts";
+
+const MAGIC = 20_000_630;
+const VERSION = 2;
+const FLOAT_PIXELS = 2;
+const ZIP = { code: 3, rows: 16 };
+const COMPONENTS = "RGBA";
+const ALPHA = 3;
+
+const ints = (...values: number[]): Buffer => Buffer.from(Int32Array.from(values).buffer);
+const floats = (...values: number[]): Buffer => Buffer.from(Float32Array.from(values).buffer);
+const text = (value: string): Buffer => Buffer.from(`${value}\0`);
+
+function attribute(name: string, type: string, ...parts: Buffer[]): Buffer {
+  const value = Buffer.concat(parts);
+  return Buffer.concat([text(name), text(type), ints(value.length), value]);
+}
+
+function headerOf({ width, height }: Size, channels: readonly string[]): Buffer {
+  const window = ints(0, 0, width - 1, height - 1);
+  const channelList = channels.flatMap((name) => [text(name), ints(FLOAT_PIXELS, 0, 1, 1)]);
+  return Buffer.concat([
+    ints(MAGIC, VERSION),
+    attribute("channels", "chlist", ...channelList, text("")),
+    attribute("compression", "compression", Buffer.of(ZIP.code)),
+    attribute("dataWindow", "box2i", window),
+    attribute("displayWindow", "box2i", window),
+    attribute("lineOrder", "lineOrder", Buffer.of(0)),
+    attribute("pixelAspectRatio", "float", floats(1)),
+    attribute("screenWindowCenter", "v2f", floats(0, 0)),
+    attribute("screenWindowWidth", "float", floats(1)),
+    text(""),
+  ]);
+}
+
+/** Each row in turn, one channel after another, with colours multiplied by alpha as the format expects. */
+function planesOf(rows: Float32Array, width: number, channels: readonly string[]): Buffer {
+  const planes = new Float32Array((rows.length / 4) * channels.length);
+  let next = 0;
+  for (let start = 0; start < rows.length; start += 4 * width) {
+    for (const component of channels.map((name) => COMPONENTS.indexOf(name))) {
+      for (let at = start; at < start + 4 * width; at += 4) {
+        planes[next++] = rows[at + component] * (component === ALPHA ? 1 : rows[at + ALPHA]);
+      }
+    }
+  }
+  return Buffer.from(planes.buffer);
+}
+
+/** Even bytes, then odd bytes, each as its difference from the one before. A block that would not shrink stays raw. */
+async function compress(raw: Buffer): Promise<Buffer> {
+  const shuffled = Buffer.allocUnsafe(raw.length);
+  for (let i = 0; i < raw.length; i++) shuffled[(i >> 1) + (i & 1) * (raw.length / 2)] = raw[i];
+  for (let i = raw.length - 1; i > 0; i--) shuffled[i] += 128 - shuffled[i - 1];
+  const packed = await promisify(deflate)(shuffled, { level: 4 });
+  return packed.length < raw.length ? packed : raw;
+}
+
+export async function encodeExr(texels: Float32Array, size: Size, hasAlpha: boolean): Promise<Buffer> {
+  const channels = [...(hasAlpha ? "ABGR" : "BGR")];
+  const blocks: Buffer[] = [];
+  for (let row = 0; row < size.height; row += ZIP.rows) {
+    const rows = texels.subarray(4 * size.width * row, 4 * size.width * (row + ZIP.rows));
+    const data = await compress(planesOf(rows, size.width, channels));
+    blocks.push(Buffer.concat([ints(row, data.length), data]));
+  }
+  const header = headerOf(size, channels);
+  let end = header.length + 8 * blocks.length;
+  const offsets = BigUint64Array.from(blocks, ({ length }) => {
+    end += length;
+    return BigInt(end - length);
+  });
+  return Buffer.concat([header, Buffer.from(offsets.buffer), ...blocks]);
+}

@@ -1,0 +1,148 @@
+import { fail, failOnErrors } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/node.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
+import type { IrFunction } from "../ir/nodes.ts";
+import type { Pass, Program } from "../ir/program.ts";
+import { nameOf, partCountOf, partTypeOf, type Type, VOID } from "../ir/types.ts";
+import type { ProjectUnit } from "../project/unit.ts";
+import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
+import type { BatchKernel, ComputeDevice, Control, DeviceImage, Resource } from "../render/device.ts";
+import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
+import { createMediaImage } from "../render/media.ts";
+import { uniformsOf } from "../render/uniforms.ts";
+import { Handle } from "./handle.ts";
+import type { MediaLibrary } from "./media.ts";
+
+/** A GLSL value: vectors and arrays are arrays, a matrix is an array of columns, and a struct is an object. */
+export type GlslValue = number | boolean | readonly GlslValue[] | { readonly [member: string]: GlslValue };
+
+/** What the function's uniforms hold. */
+export interface CallOptions
+  extends Pick<FrameSettings, "width" | "height" | "time" | "fps" | "set" | "mouse" | "date">,
+    Control {}
+
+const signatureOf = ({ name, parameters }: IrFunction): string =>
+  `${name}(${parameters.map(({ type }) => nameOf(type)).join(", ")})`;
+
+/** `wanted` is a name, or a signature such as `map(vec3)` where there are overloads. */
+function findFunction({ functions }: ProjectUnit, wanted: string): IrFunction {
+  const name = wanted.split("(")[0].trim();
+  const overloads =
+    functions.get(name) ?? fail(messages.unknownFunction(name, didYouMean(name, [...functions.keys()])));
+  const bare = (signature: string): string => signature.replaceAll(" ", "");
+  const matches = overloads.filter((fn) => name === wanted || bare(signatureOf(fn)) === bare(wanted));
+  return matches.length === 1 ? matches[0] : fail(messages.ambiguousOverload(name, overloads.map(signatureOf)));
+}
+
+/** The value's numbers, with `undefined` among them where it has the wrong shape. */
+function flatten(value: GlslValue | undefined, type: Type): (number | undefined)[] {
+  if (type.kind === "scalar")
+    return [typeof value === "number" || typeof value === "boolean" ? Number(value) : undefined];
+  if (typeof value !== "object" || value === null) return [undefined];
+  if (type.kind === "struct") {
+    return type.members.flatMap((member) => flatten((value as Record<string, GlslValue>)[member.name], member.type));
+  }
+  const parts = Array.from(value as readonly GlslValue[]);
+  return parts.length === partCountOf(type) ? parts.flatMap((part) => flatten(part, partTypeOf(type, 0))) : [undefined];
+}
+
+/** Takes one value from the front of `numbers`. */
+function unflatten(numbers: number[], type: Type): GlslValue {
+  if (type.kind === "scalar") return type.scalar === "bool" ? numbers.shift() !== 0 : (numbers.shift() as number);
+  const parts = Array.from({ length: partCountOf(type) }, (_, part) => unflatten(numbers, partTypeOf(type, part)));
+  return type.kind === "struct" ? Object.fromEntries(type.members.map(({ name }, i) => [name, parts[i]])) : parts;
+}
+
+interface Compiled {
+  readonly fn: IrFunction;
+  /** One pass, whose entry is the batch. */
+  readonly program: Program;
+  readonly device: ComputeDevice;
+  readonly kernel: BatchKernel;
+  readonly images: ReadonlyMap<string, DeviceImage>;
+}
+
+/** One function of a shader, to call from JavaScript. */
+export class ShaderFunction extends Handle {
+  /** As in `map(vec3)`. */
+  readonly signature: string;
+  private readonly compiled: Compiled;
+
+  private constructor(compiled: Compiled) {
+    super([compiled.kernel, ...compiled.images.values(), compiled.device] satisfies Resource[]);
+    this.signature = signatureOf(compiled.fn);
+    this.compiled = compiled;
+  }
+
+  static async create(
+    device: ComputeDevice,
+    unit: ProjectUnit,
+    name: string,
+    media: MediaLibrary,
+  ): Promise<ShaderFunction> {
+    const fn = findFunction(unit, name);
+    const entry = callEntry(fn, unit.initialize);
+    const { inputs, channels, parameters } = unit.bindingsOf(entry.main);
+    const pass: Pass = { name, target: "image", entry, inputs, channels };
+    const program = { passes: [pass], parameters, warnings: unit.warnings };
+    const drawn = channels.find(({ source }) => source.kind === "pass" || source.kind === "keyboard");
+    if (drawn) fail(messages.needsPass(fn.name, drawn.texture.name));
+    failOnErrors(media.diagnose(program));
+
+    const images = new Map<string, DeviceImage>();
+    try {
+      for (const channel of channels)
+        images.set(channel.texture.name, await createMediaImage(device, channel, media.load));
+      return new ShaderFunction({ fn, program, device, images, kernel: await device.compileBatch(entry) });
+    } catch (error) {
+      for (const image of images.values()) image.dispose();
+      throw error;
+    }
+  }
+
+  /**
+   * Calls it once, with a value for each `in` and `inout` parameter. It gives the function's result; if there are `out`
+   * or `inout` parameters, it gives an object of them by name, with the result as `result`.
+   */
+  call(...values: GlslValue[]): Promise<GlslValue> {
+    return this.callWith({}, ...values);
+  }
+
+  /** As `call`, at a given time or with given uniforms. */
+  async callWith(options: CallOptions, ...values: GlslValue[]): Promise<GlslValue> {
+    const { name, parameters, result } = this.compiled.fn;
+    const given = parameters.filter(({ direction }) => direction !== "out");
+    const numbers = given.flatMap(({ type }, i) => flatten(values[i], type));
+    if (values.length !== given.length || numbers.includes(undefined))
+      fail(messages.noOverload(name, [this.signature]));
+
+    const results = [...(await this.run(1, numbers as number[], options))];
+    const written = parameters.filter(({ direction }) => direction !== "in");
+    if (written.length === 0) return unflatten(results, result);
+    const members = [...(result === VOID ? [] : [{ name: "result", type: result }]), ...written];
+    return unflatten(results, { kind: "struct", name, members });
+  }
+
+  /** Calls it many times, on all threads. Arguments and results are flat: for `float map(vec3)`, three in and one out. */
+  async batch(numbers: ArrayLike<number>, options: CallOptions = {}): Promise<Float32Array | Float64Array> {
+    const { fn } = this.compiled;
+    const size = callLayoutOf(fn).takes.length;
+    if (!Number.isInteger(numbers.length / size)) fail(messages.unevenBatch(fn.name, numbers.length, size));
+    return this.run(numbers.length / size, numbers, options);
+  }
+
+  private async run(
+    count: number,
+    numbers: ArrayLike<number>,
+    options: CallOptions,
+  ): Promise<Float32Array | Float64Array> {
+    this.checkAlive();
+    const { fn, program, device, kernel, images } = this.compiled;
+    const job = planJob(program, options);
+    const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters, images };
+    const bindings = { uniforms: uniformsOf(program.passes[0].inputs, context), images };
+    const results = await runCalls(device, kernel, callLayoutOf(fn), { ...options, count, numbers, bindings });
+    this.checkAlive();
+    return results;
+  }
+}

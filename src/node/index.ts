@@ -1,0 +1,17 @@
+export { type Diagnostic, MarchlightError } from "../diagnostics/diagnostic.ts";
+export { diagnosticToJson, formatDiagnostic } from "../diagnostics/format.ts";
+export type { ProgramParameter } from "../ir/program.ts";
+export type { FrameSettings } from "../render/job.ts";
+export type { ParameterValue } from "../render/parameters.ts";
+export {
+  type CompileFileOptions,
+  type CompileOptions,
+  compile,
+  compileFile,
+  compileFileFunction,
+  compileFunction,
+} from "./compile.ts";
+export type { Pixels } from "./encode.ts";
+export type { ImageFormat } from "./formats.ts";
+export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
+export type { Frame, ImageOptions, RenderOptions, SequenceOptions, Shader } from "./shader.ts";
