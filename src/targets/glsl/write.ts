@@ -1,5 +1,6 @@
 import type { DataBuffer, EntryPoint, IrFunction, Texture, Variable } from "../../ir/nodes.ts";
 import { type BasicType, isBasic, offsetOf, partCountOf, partTypeOf, sizeOf, type Type } from "../../ir/types.ts";
+import { effectsOfCalling } from "../text/effects.ts";
 import { GlslModule, type GlslOptions } from "./module.ts";
 
 /** A uniform, or a part of one, that one `uniform*` call sets. */
@@ -22,6 +23,7 @@ export interface Glsl {
   readonly textures: readonly { readonly texture: Texture; readonly location: string }[];
   /** Each is a texture as `BUFFER_WIDTH` describes, and an `int` uniform for its last index. */
   readonly buffers: readonly { readonly buffer: DataBuffer; readonly location: string; readonly lastIndex: string }[];
+  readonly discards: boolean;
   /** The identifier of a function, global or uniform that the source holds. */
   nameOf(thing: IrFunction | Variable): string;
 }
@@ -51,6 +53,7 @@ export function writeGlsl(roots: readonly IrFunction[], options: GlslOptions = {
       location: module.nameOf(buffer),
       lastIndex: module.lastIndexOf(buffer),
     })),
+    discards: roots.some((root) => effectsOfCalling(root).discards),
     nameOf: (thing) => module.nameOf(thing),
   };
 }

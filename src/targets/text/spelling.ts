@@ -152,7 +152,12 @@ export const SHARED_SPELLINGS = {
   atan: sameName,
   sinh: sameName,
   cosh: sameName,
-  tanh: sameName,
+  // Drivers take a ratio of exponentials, which overflows to NaN. Beyond 10 the result rounds to 1 anyway.
+  tanh: (site) => {
+    const limits = ["-10.0", "10.0"].map((text) => primary(text));
+    const [low, high] = limits.map((limit) => (site.type.kind === "scalar" ? limit : convert(site, site.type, limit)));
+    return call("tanh", call("clamp", site.operands[0], low, high));
+  },
   asinh: sameName,
   acosh: sameName,
   atanh: sameName,

@@ -7,6 +7,7 @@ import {
   convert,
   infix,
   mapped,
+  polyfill,
   SHARED_SPELLINGS,
   type Site,
   type Spelling,
@@ -79,6 +80,10 @@ const geometric =
     return postfix(call(name ?? site.operation, ...operands), ".x");
   };
 
+/** Compares a float's bits with infinity's. A compiler may assume that floats are finite, and fold any other test away. */
+const magnitudeIs = (comparison: "gt" | "eq"): Spelling =>
+  polyfill((_, x) => x.floatBitsToInt().and(0x7fffffff)[comparison](0x7f800000));
+
 const bitcast: Spelling = ({ type, operands, typeName }) => call(`bitcast<${typeName(type)}>`, ...operands);
 
 export const SPELLINGS: Spellings = {
@@ -121,8 +126,8 @@ export const SPELLINGS: Spellings = {
   mod: defined,
   step: mapped(),
   smoothstep: (site) => (areAscending(site, 0) ? mapped() : defined)(site),
-  isnan: defined,
-  isinf: defined,
+  isnan: magnitudeIs("gt"),
+  isinf: magnitudeIs("eq"),
   inversesqrt: builtin("inverseSqrt"),
   atan2: mapped(),
 

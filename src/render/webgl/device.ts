@@ -1,0 +1,101 @@
+import { fail } from "../../diagnostics/diagnostic.ts";
+import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import type { EntryPoint, Texture } from "../../ir/nodes.ts";
+import { writeFragmentShader } from "../../targets/glsl/write.ts";
+import type { Device, DeviceBuffer, DeviceImage, ImageShape, PixelKernel } from "../device.ts";
+import { WebGlBuffer } from "./buffer.ts";
+import { WebGlImage } from "./image.ts";
+import { WebGlKernel } from "./kernel.ts";
+import { linkProgram, pollUntil } from "./program.ts";
+
+/** Far more than a shader that runs live makes in one pixel, and few enough that an endless loop ends. */
+export const LIVE_LOOP_LIMIT = 2 ** 17;
+
+/** What a canvas's context needs. A multisampled drawing buffer could not be presented to. */
+export const CONTEXT_ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, stencil: false };
+
+export interface WebGlOptions {
+  /** The most iterations of loops without a small fixed count in one pixel. */
+  readonly loopLimit?: number;
+}
+
+/** Draws with a WebGL2 context, whose state it owns. After a lost context is restored, make a new device. */
+export class WebGlDevice implements Device {
+  /** Whether buffer passes and `rgba32f` pictures can be drawn. */
+  readonly drawsFloats: boolean;
+  private readonly gl: WebGL2RenderingContext;
+  private readonly loopLimit: number;
+
+  constructor(gl: WebGL2RenderingContext, { loopLimit = LIVE_LOOP_LIMIT }: WebGlOptions = {}) {
+    this.gl = gl;
+    this.loopLimit = loopLimit;
+    gl.disable(gl.DITHER);
+    // Asking for the extension is what lets floats be drawn to.
+    this.drawsFloats = gl.getExtension("EXT_color_buffer_float") !== null;
+  }
+
+  get description(): string {
+    return `WebGL2 on ${this.gl.getParameter(this.gl.RENDERER)}`;
+  }
+
+  createImage(shape: ImageShape): DeviceImage {
+    return new WebGlImage(this.gl, shape);
+  }
+
+  createBuffer(words: number): DeviceBuffer {
+    return new WebGlBuffer(this.gl, words);
+  }
+
+  async compilePixels(entry: EntryPoint, format: Texture["format"]): Promise<PixelKernel> {
+    if (format === "rgba32f" && !this.drawsFloats) fail(gpuMessages.lacks("WebGL2", "EXT_color_buffer_float"));
+    const glsl = writeFragmentShader(entry, { loopLimit: this.loopLimit });
+    return new WebGlKernel(this.gl, await linkProgram(this.gl, glsl.source), glsl);
+  }
+
+  /** The canvas at its present size, as an 8-bit picture to draw to. */
+  canvasImage(): DeviceImage {
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = this.gl;
+    const shape: ImageShape = {
+      dimension: "2d",
+      format: "rgba8",
+      width,
+      height,
+      depth: 1,
+      mipmaps: false,
+      isPicture: true,
+    };
+    return new WebGlImage(this.gl, shape, true);
+  }
+
+  /** Stretches a 2D image over the canvas. */
+  present(image: DeviceImage): void {
+    const { gl } = this;
+    const { width, height } = image.shape;
+    (image as WebGlImage).attach(gl.READ_FRAMEBUFFER);
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    gl.blitFramebuffer(
+      0,
+      0,
+      width,
+      height,
+      0,
+      0,
+      gl.drawingBufferWidth,
+      gl.drawingBufferHeight,
+      gl.COLOR_BUFFER_BIT,
+      gl.LINEAR,
+    );
+  }
+
+  /** Resolves when the GPU has done all the work queued so far, or the context is lost. */
+  async finished(): Promise<void> {
+    const { gl } = this;
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    await pollUntil(() => !fence || gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED);
+    gl.deleteSync(fence);
+  }
+
+  /** Images, buffers and kernels belong to those who asked for them, and the context to whoever made it. */
+  dispose(): void {}
+}

@@ -1,0 +1,34 @@
+import { fail } from "../../diagnostics/diagnostic.ts";
+import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+
+/** One triangle that covers the target, with no attributes. */
+const VERTEX_SHADER = `#version 300 es
+void main() {
+  gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0);
+}`;
+
+/** WebGL has no events for work that ends, so it has to be asked. */
+export async function pollUntil(isDone: () => boolean): Promise<void> {
+  while (!isDone()) await new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Compiles and links a fragment shader. Where the browser can do that on another thread, the page keeps running. */
+export async function linkProgram(gl: WebGL2RenderingContext, source: string): Promise<WebGLProgram> {
+  const parallel = gl.getExtension("KHR_parallel_shader_compile");
+  const program = gl.createProgram();
+  const shaders = [VERTEX_SHADER, source].map((text, i) => {
+    const shader = gl.createShader(i === 0 ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER) ?? fail(gpuMessages.lost("WebGL2"));
+    gl.shaderSource(shader, text);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    return shader;
+  });
+  gl.linkProgram(program);
+  await pollUntil(() => !parallel || gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) !== false);
+  const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS);
+  const log = isLinked ? "" : gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program);
+  for (const shader of shaders) gl.deleteShader(shader);
+  if (isLinked) return program;
+  gl.deleteProgram(program);
+  fail(gl.isContextLost() ? gpuMessages.lost("WebGL2") : gpuMessages.refused("WebGL2", log ?? ""));
+}
