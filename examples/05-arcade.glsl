@@ -4,7 +4,7 @@
 const int MAX_STEPS = 160;
 const float FAR = 70.0;
 const float BAY = 3.2;
-const vec3 SUN = normalize(vec3(-0.82, 0.3, -0.48));
+const vec3 SUN = normalize(vec3(-0.88, 0.24, -0.3));
 const vec3 SUNLIGHT = vec3(5.2, 2.9, 1.35);
 const vec3 ORB = vec3(0.0, 1.6, 0.0);
 
@@ -129,7 +129,7 @@ vec3 shade(vec3 p, vec3 ray) {
 }
 
 vec3 throughHaze(vec3 color, vec3 ray, float travelled) {
-  return mix(sky(ray), color, exp(-0.0011 * travelled * travelled));
+  return mix(sky(ray), color, exp(-0.0007 * travelled * travelled));
 }
 
 // Rings spread from under the orb, over a slow swell.
@@ -142,9 +142,9 @@ vec3 waterNormalAt(vec2 p) {
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
   vec2 screen = (2.0 * fragCoord - iResolution.xy) / iResolution.y;
-  vec3 from = vec3(1.3 * cos(0.2 * iTime), 1.1, 7.4);
-  vec3 ray = normalize(vec3(screen + vec2(0.0, 0.14), -1.9));
-  ray.xz *= turn(-0.06 * from.x);
+  vec3 from = vec3(1.1 * sin(0.2 * iTime - 0.6), 1.0, 7.7);
+  vec3 ray = normalize(vec3(screen + vec2(0.0, 0.1), -1.7));
+  ray.xz *= turn(0.1 * from.x);
 
   // Water is a plane, so it needs no marching. A ray that reaches it goes round once more, mirrored.
   vec3 color = vec3(0.0);

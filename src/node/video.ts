@@ -19,8 +19,11 @@ export interface VideoOptions {
 
 const DEFAULT_QUALITY = 80;
 
-/** Players take untagged video for BT.601 or BT.709 by its size, so the matrix is both chosen and declared. */
-const TO_YUV = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int";
+/**
+ * Players take untagged video for BT.601 or BT.709 by its size, so the matrix is both chosen and declared. Without
+ * `full_chroma_inp`, the last columns of an odd width lose colour.
+ */
+const TO_YUV = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp";
 const COLOR_TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 
 /** A quality from 1 to 100 on an encoder's own scale, where less is better. */

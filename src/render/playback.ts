@@ -27,7 +27,7 @@ export interface Shot extends Control {
   readonly blur?: { readonly moments: number; readonly seconds: number };
 }
 
-const CUBE_SIDE = 1024;
+const CUBE = { dimension: "cube", width: 1024, height: 1024, depth: 6 } as const;
 
 /** The part of a control's progress from step `index` to the next, of `count`. */
 const stepOf = ({ signal, onProgress }: Control, index: number, count: number): Control => ({
@@ -148,7 +148,8 @@ export class Playback implements Resource {
     const images = new Map(prepared.images);
     for (const channel of pass.channels) images.set(channel.texture.name, await this.read(pass, channel, state));
     const { parameters } = this.stage.program;
-    const uniforms = uniformsOf(pass.inputs, { size: this.size, state, parameters, images, cubeFace });
+    const size = pass.target === "cube" ? CUBE : this.size;
+    const uniforms = uniformsOf(pass.inputs, { size, state, parameters, images, cubeFace });
     for (const [name, words] of prepared.uniforms ?? []) uniforms.set(name, words);
     return { uniforms, images, buffers: prepared.buffers ?? new Map() };
   }
@@ -175,8 +176,7 @@ export class Playback implements Resource {
           ({ source, texture }) =>
             source.kind === "pass" && source.name === name && texture.sampler.mipFilter !== "none",
         );
-      const cube = { dimension: "cube", width: CUBE_SIDE, height: CUBE_SIDE, depth: 6 } as const;
-      return { ...this.flatShape(), mipmaps, ...(target === "cube" && cube) };
+      return { ...this.flatShape(), mipmaps, ...(target === "cube" && CUBE) };
     });
   }
 

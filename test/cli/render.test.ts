@@ -17,17 +17,22 @@ test("with no output it writes FILE's name as a PNG, and says so", async () => {
 
 test("raw frames stream to stdout, and --verbose names the back end", () => {
   const { run } = workspace({ "a.glsl": GRADIENT });
-  const { stdout, stderr } = run("render a.glsl --size 1x1 --frames 5 --format rgba -o - --backend wasm --threads 3 --verbose");
+  const { stdout, stderr } = run(
+    "render a.glsl --size 1x1 --frames 5 --format rgba -o - --backend wasm --threads 3 --verbose",
+  );
   expect([...stdout]).toEqual([0, 1, 2, 3, 4].flatMap((frame) => [0, 0, frame, 255]));
   expect(stderr).toContain("Back end: wasm on 3 threads");
 });
 
 test("flags reach the shader", async () => {
-  const color = "vec4(A + B + size + iMouse.y, iDate.z, texture(iChannel1, p).g * 255., texelFetch(iChannel2, ivec2(32, 0), 0))";
+  const color =
+    "vec4(A + B + size + iMouse.y, iDate.z, texture(iChannel1, p).g * 255., texelFetch(iChannel2, ivec2(32, 0), 0))";
   const { run } = workspace({
     "a.glsl": shader(color, '#include "b.glsl"\nuniform float size;'),
     "lib/b.glsl": "#define B 20.",
-    "green.png": await sharp({ create: { width: 1, height: 1, channels: 3, background: "#00ff00" } }).png().toBuffer(),
+    "green.png": await sharp({ create: { width: 1, height: 1, channels: 3, background: "#00ff00" } })
+      .png()
+      .toBuffer(),
   });
   const source = "-I lib -DA=100. --channel 1=green.png --channel iChannel2=keyboard";
   const state = "--set size=3 --mouse 9,0.5 --date 2024-06-21T18:30 --keys w,space";
@@ -40,7 +45,9 @@ test.skipIf(lacks("ffmpeg"))("another reader finds the shader's own floats in an
   run("render a.glsl --size 33x20 --transparent -o a.exr");
   const { stdout } = spawnSync("ffmpeg", ["-i", path("a.exr"), ..."-f rawvideo -pix_fmt gbrapf32le -".split(" ")]);
   const planes = [(_, y) => -y / 2, () => Math.fround(1e-7) / 2, (x) => 50 * x, () => 0.5];
-  const expected = planes.flatMap((of) => Array.from({ length: 660 }, (_, i) => of((i % 33) + 0.5, 19.5 - Math.floor(i / 33))));
+  const expected = planes.flatMap((of) =>
+    Array.from({ length: 660 }, (_, i) => of((i % 33) + 0.5, 19.5 - Math.floor(i / 33))),
+  );
   expect(expected.map((_, i) => stdout.readFloatLE(4 * i))).toEqual(expected);
 });
 
@@ -64,7 +71,9 @@ test.each([
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(status).toBe(1);
-  expect(Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(path(name), "utf8")]))).toEqual(files);
+  expect(Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(path(name), "utf8")]))).toEqual(
+    files,
+  );
 });
 
 test.skipIf(!existsSync("/dev/full"))("a full disk is named", () => {

@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { lacks, MAIN, shader, workspace } from "./run.ts";
 
-const FEEDBACK = shader("fract(texture(iChannel0, p / iResolution.xy) + tint)", '#iChannel0 "self"\n#include "tint.glsl"');
+const FEEDBACK = shader(
+  "fract(texture(iChannel0, p / iResolution.xy) + tint)",
+  '#iChannel0 "self"\n#include "tint.glsl"',
+);
 const FILES = { "a.glsl": FEEDBACK, "tint.glsl": "const vec4 tint = vec4(0.01, 0.02, 0.03, 0);" };
 const JOB = "render a.glsl --size 9x7 --time 0.1 --frames 7";
 

@@ -7,7 +7,8 @@ import { lacks, shader, workspace } from "./run.ts";
 const FILES = { "a.glsl": shader("vec4(iFrame == 6 ? vec3(0.8, 0.2, 0.2) : vec3(0.2, 0.8, 0.4), p.x < 16.)") };
 
 function decode(file, decoder = []) {
-  const entries = "-v error -count_frames -show_entries stream=width,height,nb_read_frames,pix_fmt,color_space -of json";
+  const entries =
+    "-v error -count_frames -show_entries stream=width,height,nb_read_frames,pix_fmt,color_space -of json";
   const [stream] = JSON.parse(spawnSync("ffprobe", [...entries.split(" "), file]).stdout).streams;
   const output = "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -".split(" ");
   return { stream, pixels: spawnSync("ffmpeg", [...decoder, "-i", file, ...output]).stdout };

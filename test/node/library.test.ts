@@ -6,7 +6,10 @@ import { cgroupQuota } from "../../src/node/cpus.ts";
 import { shader, workspace } from "../cli/run.ts";
 
 const ONE = { width: 1, height: 1 };
-const png = (width, height, bytes) => sharp(Buffer.from(bytes), { raw: { width, height, channels: 3 } }).png().toBuffer();
+const png = (width, height, bytes) =>
+  sharp(Buffer.from(bytes), { raw: { width, height, channels: 3 } })
+    .png()
+    .toBuffer();
 
 describe("rendering", () => {
   test.each(["wasm", "auto"])("%s gives the same bits on any number of threads", async (backend) => {
@@ -37,7 +40,11 @@ describe("rendering", () => {
 
   test("encoded images hold the colours, the depth and the alpha", async () => {
     const compiled = await compile(shader("vec4(0.2, 0.4, 0.123456, 0.6)"));
-    const decode = async (options) => [...(await sharp(await compiled.renderImage({ ...ONE, ...options })).raw().toBuffer())];
+    const decode = async (options) => [
+      ...(await sharp(await compiled.renderImage({ ...ONE, ...options }))
+        .raw()
+        .toBuffer()),
+    ];
     expect(await decode({})).toEqual([51, 102, 31]);
     expect(await decode({ transparent: true })).toEqual([51, 102, 31, 153]);
     expect(await decode({ format: "webp", quality: 100 })).toEqual([51, 102, 31]);
@@ -65,7 +72,9 @@ describe("files", () => {
           type: "image",
           code: shader("texture(iChannel0, vec2(0))"),
           outputs: [],
-          inputs: [{ id: 1, channel: 0, type: "texture", filepath: src, sampler: { filter: "nearest", wrap: "clamp" } }],
+          inputs: [
+            { id: 1, channel: 0, type: "texture", filepath: src, sampler: { filter: "nearest", wrap: "clamp" } },
+          ],
         },
       ],
     });
@@ -77,7 +86,8 @@ describe("files", () => {
     await expect(compile(including(path("lib/red.glsl")))).rejects.toThrow(MarchlightError);
     for (const options of [{ folder: path("lib") }, { includeFolders: [path("lib")] }]) {
       expect([...(await (await compile(including("red.glsl"), options)).render(ONE)).pixels]).toEqual([255, 0, 0, 255]);
-      for (const name of ["../private.glsl", "link.glsl"]) await expect(compile(including(name), options)).rejects.toThrow(name);
+      for (const name of ["../private.glsl", "link.glsl"])
+        await expect(compile(including(name), options)).rejects.toThrow(name);
     }
   });
 
@@ -90,7 +100,11 @@ describe("files", () => {
 
   test("a path in a JSON file stays inside the media folder", async () => {
     const image = await png(1, 1, [1, 2, 3]);
-    const { path, write } = workspace({ "private.png": image, "media/stock.png": image, "ok.json": json("/media/a/stock.png") });
+    const { path, write } = workspace({
+      "private.png": image,
+      "media/stock.png": image,
+      "ok.json": json("/media/a/stock.png"),
+    });
     expect([...(await (await compileFile(path("ok.json"))).render(ONE)).pixels]).toEqual([1, 2, 3, 255]);
     for (const src of ["../private.png", path("private.png"), "private.png"]) {
       write("bad.json", json(src));
@@ -99,7 +113,15 @@ describe("files", () => {
   });
 
   test("a placeholder comes with a warning, and a damaged image with its name", async () => {
-    const { folder } = workspace({ "cut.png": (await png(9, 9, Array.from({ length: 243 }, (_, i) => i * i))).subarray(0, 120) });
+    const { folder } = workspace({
+      "cut.png": (
+        await png(
+          9,
+          9,
+          Array.from({ length: 243 }, (_, i) => i * i),
+        )
+      ).subarray(0, 120),
+    });
     const { warnings } = await compile(sampling("gone.png"), { placeholderMedia: true });
     expect(warnings.map(({ message }) => message)).toEqual(["iChannel0 has generated noise in place of gone.png."]);
     await expect(compile(sampling("cut.png"), { folder })).rejects.toThrow("cut.png is damaged");
@@ -129,21 +151,33 @@ describe("functions", () => {
   test("structs, matrices and out parameters", async () => {
     const map = await compileFunction(text, "map(mat2, int, float)");
     const expected = { result: { at: [3, 4], id: 2 ** 32 - 1, inside: true }, count: -6, size: 2 };
-    expect(await map.call([[1, 2], [3, 4]], -7)).toEqual(expected);
+    expect(
+      await map.call(
+        [
+          [1, 2],
+          [3, 4],
+        ],
+        -7,
+      ),
+    ).toEqual(expected);
   });
 
   test("a batch larger than one piece", async () => {
     const map = await compileFunction(text, "map(vec3)");
     const points = new Float32Array(3 * 400_001).map((_, i) => Math.sin(i));
     const distances = await map.batch(points);
-    const errors = distances.map((distance, i) => Math.abs(distance - Math.hypot(...points.subarray(3 * i, 3 * i + 3))));
+    const errors = distances.map((distance, i) =>
+      Math.abs(distance - Math.hypot(...points.subarray(3 * i, 3 * i + 3))),
+    );
     expect([distances.length, errors.every((error) => error < 1e-6)]).toEqual([400_001, true]);
     await expect(map.batch([1, 2])).rejects.toThrow("holds 3 numbers for each call");
   });
 
   test("a wrong or ambiguous name is explained", async () => {
     await expect(compileFunction(text, "mpa")).rejects.toThrow("no function `mpa`. Did you mean `map`?");
-    await expect(compileFunction(text, "map")).rejects.toThrow("Name one in full:\n  map(vec3)\n  map(mat2, int, float)");
+    await expect(compileFunction(text, "map")).rejects.toThrow(
+      "Name one in full:\n  map(vec3)\n  map(mat2, int, float)",
+    );
   });
 });
 

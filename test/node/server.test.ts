@@ -4,13 +4,14 @@ import { expect, test } from "vitest";
 import { compile } from "../../dist/node/index.js";
 import { shader } from "../cli/run.ts";
 
-const ENDLESS = "void mainImage(out vec4 c, vec2 p) {\n  for (float i = 0.; i < 1.; i + .01) c += sin(c + p.x);\n}";
-/** Minutes of work at the default size, in tiles that each end. */
-const SLOW = "void mainImage(out vec4 c, vec2 p) { for (int i = 0; i < 20000; i++) c += sin(c + p.x); }";
+const looping = (turns) =>
+  `void mainImage(out vec4 c, vec2 p) { for (int i = 0; i < ${turns}; i++) c += sin(c + p.x); }`;
+/** Minutes of work at 4000x4000. */
+const SLOW = looping(20_000);
 
 test.each([
   ["a slow render", SLOW],
-  ["an endless loop", ENDLESS],
+  ["a render whose every tile is slow", looping(2_000_000)],
 ])("%s holds up no other, and stops when told", async (_, text) => {
   const [bad, good] = [await compile(text), await compile(shader("vec4(iTime)"))];
   const controller = new AbortController();

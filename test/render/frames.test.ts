@@ -80,7 +80,10 @@ test("a discarded sample is clear, and tints nothing", async () => {
   expect(await render({ samples: 4, transparent: true })).toEqual([1, 0.5, 0, 0.5]);
   expect(await render({ samples: 4 })).toEqual([0.5, 0.25, 0, 1]);
   const always = await open("void mainImage(out vec4 c, vec2 p) { c = vec4(1); discard; }");
-  expect([await always(), await always({ transparent: true })]).toEqual([[0, 0, 0, 1], [0, 0, 0, 0]]);
+  expect([await always(), await always({ transparent: true })]).toEqual([
+    [0, 0, 0, 1],
+    [0, 0, 0, 0],
+  ]);
 });
 
 test("motion blur averages the moments for which the shutter is open", async () => {
@@ -116,7 +119,10 @@ test("a buffer's mip levels follow it from frame to frame", async () => {
     image: [shader("textureLod(iChannel0, vec2(0.1), 9.)"), "A mipmap"],
   });
   const frames = await draw(text, { width: 4, height: 4 }, [0, 3]);
-  expect([frames.slice(0, 4), frames.slice(-4)]).toEqual([[2, 2, 0, 1], [2, 2, 3, 1]]);
+  expect([frames.slice(0, 4), frames.slice(-4)]).toEqual([
+    [2, 2, 0, 1],
+    [2, 2, 3, 1],
+  ]);
 });
 
 test("Cube A holds each direction's own colour", async () => {
@@ -138,8 +144,12 @@ test("settings are checked against the shader's own uniforms", async () => {
   const render = await open(shader("vec4(tint * float(steps), 1)", "uniform vec3 tint; uniform int steps;"));
   expect(await render({ set: { tint: "#f00", steps: "2" } })).toEqual([2, 0, 0, 1]);
   expect(await render({ set: { tint: 0.5, steps: 1 } })).toEqual([0.5, 0.5, 0.5, 1]);
-  await expect(render({ set: { tnit: 1 } })).rejects.toThrow("no uniform or parameter `tnit` to set. Did you mean `tint`?");
-  await expect(render({ set: { tint: "1,2" } })).rejects.toThrow("`tint` has type vec3, so it takes 3 numbers, not `1,2`.");
+  await expect(render({ set: { tnit: 1 } })).rejects.toThrow(
+    "no uniform or parameter `tnit` to set. Did you mean `tint`?",
+  );
+  await expect(render({ set: { tint: "1,2" } })).rejects.toThrow(
+    "`tint` has type vec3, so it takes 3 numbers, not `1,2`.",
+  );
   await expect(render({ set: { steps: "" } })).rejects.toThrow("it takes 1 number");
   await expect(render({ set: { steps: 1.5 } })).rejects.toThrow("`steps` has type int, which cannot hold `1.5`.");
   await expect(render({ width: 1e6 })).rejects.toThrow("each side must be a whole number from 1 to 16384");

@@ -9,13 +9,16 @@ test("blocks start at zero, never overlap, and join again when freed", () => {
   fc.assert(
     fc.property(fc.array(step, { maxLength: 60, size: "max" }), (steps) => {
       const live = [];
-      steps.forEach(({ words, free }, mark) => {
-        if (!words) return live.splice(free % (live.length || 1), 1)[0]?.block.release();
+      for (const [mark, { words, free }] of steps.entries()) {
+        if (!words) {
+          live.splice(free % (live.length || 1), 1)[0]?.block.release();
+          continue;
+        }
         const block = heap.allocate(words);
         expect(block.view().every((word) => word === 0)).toBe(true);
         block.view().fill(mark + 1);
         live.push({ block, mark });
-      });
+      }
       for (const { block, mark } of live) {
         expect(block.view().every((word) => word === mark + 1)).toBe(true);
         block.release();
@@ -54,7 +57,8 @@ test("threads that claim in any order cover each cell once, and exactly one of t
         const claim = queues[thread].claim();
         if (!claim) break;
         expect([claim.left % 8, claim.bottom % 8]).toEqual([0, 0]);
-        for (let y = claim.bottom; y < claim.top; y++) for (let x = claim.left; x < claim.right; x++) visits[y * width + x]++;
+        for (let y = claim.bottom; y < claim.top; y++)
+          for (let x = claim.left; x < claim.right; x++) visits[y * width + x]++;
         if (queues[thread].settle(claim, ms / 4)) finishes++;
       }
       expect([visits.every((count) => count === 1), finishes]).toEqual([true, 1]);
