@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { diagnosticToJson } from "../diagnostics/format.ts";
 import * as messages from "../diagnostics/messages/cli.ts";
-import { type DeviceOptions, openCpuDevice } from "../node/device.ts";
+import { type DeviceOptions, openDevice } from "../node/device.ts";
 import type { Device } from "../render/device.ts";
 import { Renderer } from "../render/renderer.ts";
 import { openFile } from "./open.ts";
@@ -26,7 +26,7 @@ async function diagnose(file: string, flags: CheckFlags, device: Device): Promis
 }
 
 async function check(files: readonly string[], flags: CheckFlags): Promise<void> {
-  const device = openCpuDevice({ ...flags, threads: 1 });
+  const device = await openDevice({ ...flags, threads: 1 });
   for (const file of files) {
     const diagnostics = await diagnose(file, flags, device);
     const ok = diagnostics.every(({ severity }) => severity !== "error");

@@ -1,10 +1,10 @@
 import { Command } from "commander";
 import { fail, failOnErrors, warning } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/cli.ts";
-import { openCpuDevice } from "../node/device.ts";
+import { openDevice } from "../node/device.ts";
 import { FORMATS, type ImageFormat, isVideo, settingsFor } from "../node/formats.ts";
 import { FrameSource, type RenderedFrame } from "../render/frames.ts";
-import { DEFAULTS, type FrameSettings, planJob } from "../render/job.ts";
+import { DEFAULTS, type FrameSettings, type Job, planJob } from "../render/job.ts";
 import { checkWhole } from "../render/limits.ts";
 import { Renderer } from "../render/renderer.ts";
 import { type OpenedFile, openFile, protectInputs } from "./open.ts";
@@ -55,6 +55,12 @@ function settingsOf(flags: RenderFlags, { format, path }: Destination): FrameSet
   if (format === "gif" && fps > GIF_FPS.max) fail(messages.gifTooFast(GIF_FPS.max));
   if (quality) checkWhole("quality", quality, 1, 100);
   return settingsFor(format, { ...frameSettingsOf(flags), fps, samples, transparent, depth, motionBlur, shutter });
+}
+
+/** The work of the whole job, so that all its shards and ranges choose one back end. A range alone does not tell it. */
+function samplesOf({ size, look, blur, history, fps }: Job, { frames, duration }: PlanFlags): number {
+  const length = history + frameNumbersOf({ frames, duration }, fps).length;
+  return length * size.width * size.height * look.samples * (blur?.moments ?? 1);
 }
 
 /** Draws some frames, and hands them to `write` under a progress bar. */
@@ -120,7 +126,7 @@ async function render(file: string, flags: RenderFlags, signal: AbortSignal): Pr
   await reportDiagnostics(diagnostics);
   if (numbers.length === 0) return say(messages.emptyShard());
 
-  const device = openCpuDevice(flags);
+  const device = await openDevice(flags, samplesOf(job, flags));
   if (flags.verbose) say(messages.backend(device.description));
   const renderer = new Renderer(device, program, { loadMedia: media.load });
   const produce: Produce = async (wanted, write) => {

@@ -1,5 +1,5 @@
 import { loadProject, loadUnit } from "../project/load.ts";
-import { type DeviceOptions, openCpuDevice } from "./device.ts";
+import { type DeviceOptions, openDevice } from "./device.ts";
 import { ShaderFunction } from "./function.ts";
 import { Shader } from "./shader.ts";
 import { type ShaderSource, type SourceOptions, sourceFromFile, sourceFromText, type TextOptions } from "./source.ts";
@@ -8,12 +8,12 @@ export interface CompileOptions extends TextOptions, DeviceOptions {}
 export interface CompileFileOptions extends SourceOptions, DeviceOptions {}
 
 async function shaderOf({ file, projectOptions, media }: ShaderSource, options: DeviceOptions): Promise<Shader> {
-  const device = openCpuDevice(options);
+  const device = await openDevice(options);
   return Shader.create(device, await loadProject(file, projectOptions), media);
 }
 
 async function functionOf(source: ShaderSource, name: string, options: DeviceOptions): Promise<ShaderFunction> {
-  const device = openCpuDevice(options);
+  const device = await openDevice(options);
   return ShaderFunction.create(device, await loadUnit(source.file, source.projectOptions), name, source.media);
 }
 

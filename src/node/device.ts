@@ -9,17 +9,18 @@ import { nativeObstacle } from "./native.ts";
 import { sharedPool } from "./pool.ts";
 import type { Client } from "./pool-task.ts";
 
-export const BACKENDS = ["auto", "wasm", "x64"] as const;
+const CPU_BACKENDS = ["auto", "wasm", "x64"] as const;
+export const BACKENDS = [...CPU_BACKENDS, "gpu"] as const;
 
 export interface DeviceOptions {
-  /** `auto`, the default, is `x64` where that can run and `wasm` elsewhere. */
+  /** `auto`, the default, is `x64` where that can run and `wasm` elsewhere. `gpu` needs the `webgpu` package. */
   readonly backend?: (typeof BACKENDS)[number];
   /** By default, as many as the CPUs that the process may use. */
   readonly threads?: number;
 }
 
 function cpuBackendOf(choice: DeviceOptions["backend"] = "auto"): Kernel["backend"] {
-  if (checkOneOf("backend", choice, BACKENDS) === "wasm") return "wasm";
+  if (checkOneOf("backend", choice, CPU_BACKENDS) === "wasm") return "wasm";
   const obstacle = nativeObstacle();
   if (obstacle && choice === "x64") fail(messages.noNative(obstacle));
   return obstacle ? "wasm" : "x64";
@@ -46,4 +47,15 @@ export function openCpuDevice(options: DeviceOptions = {}): ComputeDevice {
     unload: (kernel) => pool.unload(kernel),
   };
   return new CpuDevice(executor);
+}
+
+/** Starting a GPU and compiling for it takes about a second, which a job of this many samples wins back. */
+const GPU_SAMPLES = 1e8;
+
+/** The device that the options name. `samples` counts every run of the image pass in the whole job, if that is known. */
+export async function openDevice(options: DeviceOptions = {}, samples = 0): Promise<ComputeDevice> {
+  const backend = checkOneOf("backend", options.backend ?? "auto", BACKENDS);
+  if (backend === "gpu") return (await import("./gpu.ts")).openGpuDevice();
+  const mayGain = backend === "auto" && samples >= GPU_SAMPLES;
+  return (mayGain && (await (await import("./gpu.ts")).openHardwareDevice())) || openCpuDevice(options);
 }

@@ -1,7 +1,7 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../diagnostics/messages/gpu.ts";
+import * as messages from "../diagnostics/messages/gpu.ts";
 import type { ComputeDevice } from "../render/device.ts";
-import { isSoftware, WebGpuDevice } from "../render/webgpu/device.ts";
+import { isWorthChoosing, WebGpuDevice } from "../render/webgpu/device.ts";
 
 /** Dawn frees everything that came from this object when it is collected, so it lives as long as the process. */
 let dawn: GPU | undefined;
@@ -11,7 +11,7 @@ async function loadDawn(): Promise<GPU> {
     return (await import("webgpu")).create([]);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    fail(code === "ERR_MODULE_NOT_FOUND" ? gpuMessages.noPackage() : gpuMessages.brokenPackage(message));
+    fail(code === "ERR_MODULE_NOT_FOUND" ? messages.noPackage() : messages.brokenPackage(message));
   }
 }
 
@@ -22,11 +22,11 @@ async function requestAdapter(): Promise<GPUAdapter | null> {
 
 /** The best WebGPU device that Dawn finds, even if that is a software one. */
 export async function openGpuDevice(): Promise<ComputeDevice> {
-  return WebGpuDevice.open((await requestAdapter()) ?? fail(gpuMessages.noAdapter()));
+  return WebGpuDevice.open((await requestAdapter()) ?? fail(messages.noAdapter()));
 }
 
-/** A real GPU, if the package is installed and finds one. */
+/** A real GPU that can run any project, if the package is installed and finds one. */
 export async function openHardwareDevice(): Promise<ComputeDevice | undefined> {
   const adapter = await requestAdapter().catch(() => null);
-  return adapter && !isSoftware(adapter) ? WebGpuDevice.open(adapter) : undefined;
+  return adapter && isWorthChoosing(adapter) ? WebGpuDevice.open(adapter) : undefined;
 }

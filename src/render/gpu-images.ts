@@ -1,6 +1,6 @@
 /** What the two GPU devices have in common about images. */
 import { fail } from "../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../diagnostics/messages/gpu.ts";
+import * as messages from "../diagnostics/messages/gpu.ts";
 import type { ImageShape, Texels } from "./device.ts";
 
 const longestSideOf = ({ dimension, width, height, depth }: ImageShape): number =>
@@ -10,7 +10,7 @@ export const levelCountOf = (shape: ImageShape): number => (shape.mipmaps ? 32 -
 
 export function checkFits(shape: ImageShape, most: number): void {
   const side = longestSideOf(shape);
-  if (side > most) fail(gpuMessages.imageTooLarge(side, most));
+  if (side > most) fail(messages.imageTooLarge(side, most));
 }
 
 /** An image's texels as `read` gives them, from rows that run from the bottom up and start `stride` bytes apart. */

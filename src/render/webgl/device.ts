@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import * as messages from "../../diagnostics/messages/gpu.ts";
 import type { EntryPoint, Texture } from "../../ir/nodes.ts";
 import { writeFragmentShader } from "../../targets/glsl/write.ts";
 import type { Device, DeviceBuffer, DeviceImage, ImageShape, PixelKernel } from "../device.ts";
@@ -47,7 +47,7 @@ export class WebGlDevice implements Device {
   }
 
   async compilePixels(entry: EntryPoint, format: Texture["format"]): Promise<PixelKernel> {
-    if (format === "rgba32f" && !this.drawsFloats) fail(gpuMessages.lacks("WebGL2", "EXT_color_buffer_float"));
+    if (format === "rgba32f" && !this.drawsFloats) fail(messages.lacks("WebGL2", "EXT_color_buffer_float"));
     const glsl = writeFragmentShader(entry, { loopLimit: this.loopLimit });
     return new WebGlKernel(this.gl, await linkProgram(this.gl, glsl.source), glsl);
   }

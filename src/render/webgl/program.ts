@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import * as messages from "../../diagnostics/messages/gpu.ts";
 
 /** One triangle that covers the target, with no attributes. */
 const VERTEX_SHADER = `#version 300 es
@@ -17,7 +17,7 @@ export async function linkProgram(gl: WebGL2RenderingContext, source: string): P
   const parallel = gl.getExtension("KHR_parallel_shader_compile");
   const program = gl.createProgram();
   const shaders = [VERTEX_SHADER, source].map((text, i) => {
-    const shader = gl.createShader(i === 0 ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER) ?? fail(gpuMessages.lost("WebGL2"));
+    const shader = gl.createShader(i === 0 ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER) ?? fail(messages.lost("WebGL2"));
     gl.shaderSource(shader, text);
     gl.compileShader(shader);
     gl.attachShader(program, shader);
@@ -30,5 +30,5 @@ export async function linkProgram(gl: WebGL2RenderingContext, source: string): P
   for (const shader of shaders) gl.deleteShader(shader);
   if (isLinked) return program;
   gl.deleteProgram(program);
-  fail(gl.isContextLost() ? gpuMessages.lost("WebGL2") : gpuMessages.refused("WebGL2", log ?? ""));
+  fail(gl.isContextLost() ? messages.lost("WebGL2") : messages.refused("WebGL2", log ?? ""));
 }

@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import * as messages from "../../diagnostics/messages/gpu.ts";
 
 /** WebGPU's flags. In Node they are not globals, and a library should not make them so. */
 export const BUFFER = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
@@ -17,7 +17,7 @@ export class Context {
   constructor(device: GPUDevice) {
     this.device = device;
     device.lost.then(({ message }) => {
-      this.fault = gpuMessages.lost("WebGPU", message);
+      this.fault = messages.lost("WebGPU", message);
     });
   }
 
@@ -30,7 +30,7 @@ export class Context {
     } finally {
       const errors = ERROR_KINDS.map(async () => {
         const error = await device.popErrorScope().catch((reason: Error) => reason);
-        if (error) this.fault ??= gpuMessages.failed(error.message);
+        if (error) this.fault ??= messages.failed(error.message);
       });
       this.checks = Promise.all([this.checks, ...errors]).then(() => {});
     }
@@ -48,7 +48,7 @@ export class Context {
   async wait(work: Promise<unknown> = this.device.queue.onSubmittedWorkDone()): Promise<void> {
     const [result] = await Promise.allSettled([work, this.checks]);
     if (this.fault) fail(this.fault);
-    if (result.status === "rejected") fail(gpuMessages.failed(result.reason.message));
+    if (result.status === "rejected") fail(messages.failed(result.reason.message));
   }
 
   /** Brings back the bytes that `copy` puts in a buffer. They last only while `take` runs. */

@@ -31,9 +31,11 @@ const RAISED_LIMITS = [
   "maxUniformBufferBindingSize",
 ] as const;
 
-export function isSoftware({ info }: GPUAdapter): boolean {
+/** Whether an adapter is real hardware that can run any project. A software one is slower than the CPU back ends. */
+export function isWorthChoosing({ info, features }: Pick<GPUAdapter, "info" | "features">): boolean {
   const names = `${info.vendor} ${info.architecture} ${info.device} ${info.description}`;
-  return info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|warp|basic render|software/i.test(names);
+  const isSoftware = info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|warp|basic.render|software/i.test(names);
+  return !isSoftware && features.has("float32-filterable");
 }
 
 export class WebGpuDevice implements ComputeDevice {
@@ -46,7 +48,7 @@ export class WebGpuDevice implements ComputeDevice {
       requiredFeatures: adapter.features.has("float32-filterable") ? ["float32-filterable"] : [],
       requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
     });
-    return new WebGpuDevice(device, `WebGPU on ${adapter.info.device || adapter.info.vendor}`);
+    return new WebGpuDevice(device, `WebGPU (${adapter.info.device || adapter.info.vendor})`);
   }
 
   private constructor(device: GPUDevice, description: string) {

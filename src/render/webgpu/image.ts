@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import * as messages from "../../diagnostics/messages/gpu.ts";
 import type { Texture } from "../../ir/nodes.ts";
 import type { DeviceImage, ImageShape, Texels } from "../device.ts";
 import { checkFits, gatherRows, levelCountOf } from "../gpu-images.ts";
@@ -62,7 +62,7 @@ export class WebGpuImage implements DeviceImage {
       this.shape.format === "rgba32f" &&
       !this.context.device.features.has("float32-filterable")
     ) {
-      fail(gpuMessages.lacks("WebGPU", "float32-filterable"));
+      fail(messages.lacks("WebGPU", "float32-filterable"));
     }
     return this.texture.createView({ dimension, mipLevelCount: sampler.mipFilter === "none" ? 1 : undefined });
   }

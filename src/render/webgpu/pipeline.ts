@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { gpuMessages } from "../../diagnostics/messages/gpu.ts";
+import * as messages from "../../diagnostics/messages/gpu.ts";
 import type { Sampler, Texture } from "../../ir/nodes.ts";
 import type { Binding } from "../../targets/wgsl/resources.ts";
 import type { Wgsl } from "../../targets/wgsl/write.ts";
@@ -107,7 +107,7 @@ async function compile<Compiled extends object>(
     device.popErrorScope(),
     compiling.catch((reason: Error) => reason.message),
   ]);
-  if (error || typeof compiled === "string") fail(gpuMessages.refused("WebGPU", error?.message ?? String(compiled)));
+  if (error || typeof compiled === "string") fail(messages.refused("WebGPU", error?.message ?? String(compiled)));
   return context.use(() => new Pipeline(context, wgsl, layout, compiled as Compiled));
 }
 

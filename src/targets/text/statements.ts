@@ -150,11 +150,8 @@ export class FunctionWriter implements Body {
         break;
       }
       default: {
-        const when = effectsOf([statement]).takesDerivatives
-          ? this.isSoleOperand(statement, next)
-            ? "later"
-            : "now"
-          : undefined;
+        const unawaited = effectsOf([statement]).takesDerivatives ? "now" : undefined;
+        const when = this.isSoleOperand(statement, next) ? "later" : unawaited;
         values.settle(
           statement,
           block,
@@ -165,7 +162,7 @@ export class FunctionWriter implements Body {
     }
   }
 
-  /** A value that must be computed in its turn can still be written into the next statement, if that does no more. */
+  /** Any value, even a long one or one with effects, can be written into the next statement if that does no more. */
   private isSoleOperand(value: Instruction, next: Statement | undefined): boolean {
     const isPlain =
       next?.kind === "if" ? !this.usage.choices.has(next) : /^(declare|store|return)$/.test(`${next?.kind}`);

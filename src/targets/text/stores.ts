@@ -53,7 +53,7 @@ export function writeCall(body: Body, statement: Call, block: Block, isAwaited: 
   values.beforeWriting(effects.writes);
 
   if (!changesState(effects) && !effects.takesDerivatives) {
-    values.settle(statement, block, [code, new Set([...reads, ...effects.reads])]);
+    values.settle(statement, block, [code, new Set([...reads, ...effects.reads])], isAwaited ? "later" : undefined);
     return;
   }
   const flag = effects.discards && module.discardFlag();
