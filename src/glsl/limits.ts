@@ -19,3 +19,6 @@ export const LIMITS = {
   /** Copies of functions, one for each combination of sampler arguments. */
   instances: 4096,
 } as const;
+
+/** The work for each part of an aggregate that is compared or chosen, which is written out part by part. */
+export const AGGREGATE_WEIGHT = 64;

@@ -23,7 +23,6 @@ const EDITORS: Supplied = {
   iGlobalTime: ["float", { kind: "time" }],
   iGlobalFrame: ["int", { kind: "frame" }],
   iMouseButton: ["vec4", { kind: "mouseButtons" }],
-  iViewMatrix: ["mat4", { kind: "viewMatrix" }],
   cameraPosition: ["vec3", { kind: "cameraPosition" }],
   viewMatrix: ["mat4", { kind: "viewMatrix" }],
 };
@@ -72,6 +71,8 @@ export function hostDeclarations(
     if (i < 4)
       declarations.set(`iCh${i}`, `uniform struct { ${sampler} sampler; vec3 size; float time; int loaded; } iCh${i};`);
   });
+  // The extension moves this matrix only by its first-person controls.
+  if (host === "editor") declarations.set("iViewMatrix", "const mat4 iViewMatrix = mat4(1);");
   return declarations
     .set("iChannelResolution", `uniform vec3 iChannelResolution[${channels.length}];`)
     .set("iChannelTime", `in float iChannelTime[${channels.length}];`)
@@ -85,10 +86,10 @@ const KEY_RUNS = {
   13: "Enter",
   16: "Shift Ctrl Alt Pause Caps",
   27: "Escape",
-  32: "Space PageUp PageDown End Home LeftArrow UpArrow RightArrow DownArrow",
+  33: "PageUp PageDown End Home LeftArrow UpArrow RightArrow DownArrow",
   45: "Insert Delete",
   48: "0 1 2 3 4 5 6 7 8 9",
-  65: "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z LeftWindow RightWindow Select",
+  65: "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z LeftWindow RightWindows Select",
   96: "Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9 NumpadMultiply NumpadAdd",
   109: "NumpadSubtract NumpadPeriod NumpadDivide F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12",
   144: "NumLock ScrollLock",

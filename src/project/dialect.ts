@@ -2,7 +2,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import type { Language } from "../glsl/language.ts";
-import type { Token } from "../glsl/preprocess/lexer.ts";
+import { HOST_FILE } from "../glsl/lower/symbols.ts";
+import { type Token, tokenize } from "../glsl/preprocess/lexer.ts";
 import { type Preprocessed, preprocess } from "../glsl/preprocess/preprocessor.ts";
 import { declaredLanguageOf } from "../glsl/preprocess/version.ts";
 import { Directives } from "./directives.ts";
@@ -48,4 +49,16 @@ export function readShaderText(file: SourceFile, options: ProjectOptions): Shade
   const hasMain =
     definesMain(text.tokens) || (guess && !!declared && !text.tokens.some(({ text }) => text === "mainImage"));
   return hasMain === guess ? text : readAs(hasMain);
+}
+
+/** Until 2020 the site called `mainImage` below the shader, so it could be a macro with no function behind it. */
+export function withMacroEntry({ tokens, macros }: Preprocessed): readonly Token[] {
+  if (!macros.has("mainImage") || tokens.some(({ text }) => text === "mainImage")) return tokens;
+  const lex = (text: string): Token[] => tokenize({ name: HOST_FILE, text });
+  return [
+    ...tokens.slice(0, -1),
+    ...lex("void mainImage(out vec4 gl_Color, vec2 gl_Pixel) {").slice(0, -1),
+    ...macros.expand(lex("mainImage(gl_Color, gl_FragCoord.xy); }").slice(0, -1)),
+    ...tokens.slice(-1),
+  ];
 }

@@ -115,6 +115,8 @@ export class Directives {
   /** Returns whether the line was one of these directives. */
   read(line: Cursor): boolean {
     const name = line.advance().text;
+    if (name === "iVertex") fail(messages.vertexShader(), line.peek(-1));
+    if (name === "pragma" && line.at("glslify")) fail(messages.glslify(), line.token);
     if (/^iChannel\d$/.test(name)) {
       this.readChannel(name, line);
     } else if (name === "iUniform") {

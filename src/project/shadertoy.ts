@@ -1,7 +1,8 @@
 /** Projects from Shadertoy's JSON. */
-import { fail, warning } from "../diagnostics/diagnostic.ts";
+import { type Diagnostic, fail, MarchlightError, warning } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
+import type { Language } from "../glsl/language.ts";
 import { preprocess } from "../glsl/preprocess/preprocessor.ts";
 import type { Sampler } from "../ir/nodes.ts";
 import type { ChannelSource, Pass, Program } from "../ir/program.ts";
@@ -22,7 +23,6 @@ const TARGETS = [
 ];
 const PASS_NAMES = { image: "Image", common: "Common", sound: "Sound", cubemap: "Cube A" };
 const MEDIA = { video: "video", webcam: "webcam", music: "audio", musicstream: "audio", mic: "microphone" } as const;
-const LANGUAGE = { version: 300, isMixed: false } as const;
 
 const targetWithId = (id: unknown): string | undefined =>
   TARGETS.find(({ ids }) => ids.some((known) => `${known}` === `${id}`))?.name;
@@ -72,10 +72,25 @@ class ShadertoyProject {
     return { name: `${this.file.name} [${name}]`, text: this.passes.get(name)?.code ?? "" };
   }
 
+  /** The site keeps shaders from before WebGL 2, which use its reserved words or define its built-in functions. */
   compile(name: string): CompiledPass {
+    try {
+      return this.compileAs(name, { version: 300, isMixed: false }, []);
+    } catch (error) {
+      if (!(error instanceof MarchlightError)) throw error;
+      const warnings = error.diagnostics.map(({ message, span }) => warning(messages.onlyWebGl1(message), span));
+      try {
+        return this.compileAs(name, { version: 100, isMixed: true }, warnings);
+      } catch (older) {
+        throw older instanceof MarchlightError ? error : older;
+      }
+    }
+  }
+
+  private compileAs(name: string, language: Language, warnings: readonly Diagnostic[]): CompiledPass {
     const file = this.tab(name);
     const preprocessed = preprocess([this.tab("Common"), file], {
-      language: LANGUAGE,
+      language,
       defines: this.options.defines ?? {},
       flags: ["HW_PERFORMANCE"],
       include: (_, directive) => fail(messages.includeInJson(), directive),
@@ -91,7 +106,14 @@ class ShadertoyProject {
       if (binding.source.kind === "pass" && override !== "self") fail(messages.shaderAsJsonChannel(override));
       return input ? { ...binding, sampler: samplerOf(input) } : binding;
     };
-    return new CompiledPass({ ...preprocessed, file, language: LANGUAGE, host: "site", bindingOf });
+    return new CompiledPass({
+      ...preprocessed,
+      warnings: [...warnings, ...preprocessed.warnings],
+      file,
+      language,
+      host: "site",
+      bindingOf,
+    });
   }
 
   private bindingOf(input: ShadertoyInput): Binding {

@@ -13,6 +13,7 @@ import { isBasic, nameOf, sizeOf } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
 import { type Binding, NEAREST, textureOf } from "./channels.ts";
 import { channelOf, conventionalSource, hostDeclarations } from "./conventions.ts";
+import { withMacroEntry } from "./dialect.ts";
 import { ENTRY_INPUTS, entryOf } from "./entry.ts";
 
 export interface ProjectUnit extends Pick<Unit, "functions" | "initialize" | "warnings"> {
@@ -44,9 +45,9 @@ export class CompiledPass implements ProjectUnit {
   private readonly sources = new Map(ENTRY_INPUTS);
 
   constructor(source: PassSource) {
-    const { tokens, language, host, declarations = [], parameters = new Map<string, ProgramParameter>() } = source;
+    const { language, host, declarations = [], parameters = new Map<string, ProgramParameter>() } = source;
     this.source = source;
-    this.unit = compile(tokens, {
+    this.unit = compile(withMacroEntry(source), {
       language,
       setsPrecision: host === "site" || language.isMixed,
       declarations: new Map([

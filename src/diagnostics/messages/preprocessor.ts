@@ -43,8 +43,8 @@ export const divisionByZero = (): string => "This directive divides by zero.";
 export const versionNotFirst = (): string => "`#version` must come before everything else in the file.";
 export const unsupportedVersion = (version: string): string =>
   `GLSL \`${version}\` is not supported. Use \`#version 300 es\` or \`#version 100\`.`;
-export const desktopVersion = (version: string): string =>
-  `Desktop GLSL \`${version}\` is compiled by the rules of GLSL ES.`;
+export const otherVersion = (version: string): string =>
+  `GLSL \`${version}\` is compiled by the rules of WebGL, so what it adds to GLSL ES 3.00 is not supported.`;
 export const badExtension = (): string => "Write `#extension NAME : require`, `enable`, `warn` or `disable`.";
 export const unsupportedExtension = (name: string): string => `The extension \`${name}\` is not supported.`;
 

@@ -59,3 +59,8 @@ export const repeatedPass = (name: string): string => `This project has more tha
 export const soundNotPlayed = (): string => "The Sound pass is not played.";
 export const shaderAsJsonChannel = (path: string): string =>
   `\`${path}\` is a shader, and a JSON project cannot take another pass.`;
+export const onlyWebGl1 = (reason: string): string =>
+  `This pass is compiled by the older rules of WebGL 1, because WebGL 2 refuses it: ${reason}`;
+export const vertexShader = (): string => "Vertex shaders are not supported.";
+export const glslify = (): string =>
+  "glslify modules are not supported. Run glslify on the file first, or use `#include`.";

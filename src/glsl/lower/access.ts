@@ -5,9 +5,10 @@ import type { Span } from "../../diagnostics/span.ts";
 import { isConstant, numbersOf } from "../../ir/constants.ts";
 import { Expr, Ref } from "../../ir/expr.ts";
 import { INT, partCountOf, UINT } from "../../ir/types.ts";
+import { has } from "../language.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import type { Context } from "./context.ts";
-import type { Term } from "./symbols.ts";
+import type { Opaque, Term } from "./symbols.ts";
 import { type GlslType, isArray, spell } from "./types.ts";
 
 const SWIZZLE_SETS = ["xyzw", "rgba", "stpq"];
@@ -37,5 +38,10 @@ export function elementOf(context: Context, base: Term, index: Expr, span: Span)
   if (index.type !== INT && index.type !== UINT) fail(messages.badIndex(spell(index.type)), span);
   const [part] = isConstant(index.value) ? numbersOf(index.value) : [0];
   if (part < 0 || part >= lengthOf(type)) fail(messages.indexOutOfRange(part, spell(type)), span);
-  return base instanceof Expr || base instanceof Ref ? base.at(index) : context.termOf(base.parts[part]);
+  if (base instanceof Expr || base instanceof Ref) return base.at(index);
+  const element = base.parts[part] as Opaque;
+  if (isConstant(index.value)) return element;
+  // GLSL ES 1.00 lets a loop's counter pick a sampler.
+  if (!has(context.language, 100) || element.type.kind !== "sampler") fail(messages.notConstant(), span);
+  return { type: element.type, parts: base.parts, index };
 }

@@ -3,11 +3,12 @@ import * as messages from "../../diagnostics/messages/glsl.ts";
 import type { Span } from "../../diagnostics/span.ts";
 import { Expr, Ref } from "../../ir/expr.ts";
 import type { Parameter, Texture } from "../../ir/nodes.ts";
+import { VOID } from "../../ir/types.ts";
 import { has, type Language } from "../language.ts";
-import { LIMITS } from "../limits.ts";
+import { AGGREGATE_WEIGHT, LIMITS } from "../limits.ts";
 import { BUILTINS, type Builtin } from "./builtins.ts";
 import type { Context, UnitState } from "./context.ts";
-import { type Binding, bind, type Instance, type Overload, type Term } from "./symbols.ts";
+import { type Binding, bind, type Instance, type Opaque, type Overload, type Term } from "./symbols.ts";
 import { TEXTURE_BUILTINS } from "./textures.ts";
 import { type GlslType, isSameType, spell } from "./types.ts";
 
@@ -77,4 +78,30 @@ export function callOverload(context: Context, overload: Overload, terms: readon
   const calls = context.overload?.calls ?? context.unit.globalCalls;
   if (!calls.has(overload)) calls.set(overload, span);
   return context.call(instanceOf(context.unit, overload, textures, span).fn, ...operands);
+}
+
+/** Writes a call once for each sampler that an operand may turn out to be. */
+export function withEachSampler(
+  context: Context,
+  operands: readonly Term[],
+  call: (operands: readonly Term[]) => Expr | undefined,
+): Expr | undefined {
+  const position = operands.findIndex((operand) => "index" in operand);
+  if (position < 0) return call(operands);
+  const { parts, index } = operands[position] as Required<Opaque>;
+  context.spend(parts.length * AGGREGATE_WEIGHT);
+  const calls = parts.map((part) =>
+    context.aside(() => withEachSampler(context, operands.with(position, part as Opaque), call)),
+  );
+  const [{ result: first }] = calls;
+  if (!first) return undefined;
+  const chosen = first.type === VOID ? undefined : context.declare("chosen", first.type);
+  const clamped = index.clamp(0, parts.length - 1);
+  calls.forEach(({ block, result }, i) => {
+    context.if(clamped.eq(i), () => {
+      context.appendAll(block);
+      if (result) chosen?.set(result);
+    });
+  });
+  return chosen?.get() ?? first;
 }

@@ -8,7 +8,7 @@ import { type Expr, Ref } from "../../ir/expr.ts";
 import type { Constant } from "../../ir/nodes.ts";
 import { resultTypeOf } from "../../ir/operations.ts";
 import { BOOL, INT, type Type, UINT } from "../../ir/types.ts";
-import { RESERVED_WORDS, requireVersion300 } from "../language.ts";
+import { has, RESERVED_WORDS, requireVersion300 } from "../language.ts";
 import {
   type Assignment,
   type Binary,
@@ -20,13 +20,13 @@ import {
 import type { Token } from "../preprocess/lexer.ts";
 import { elementOf, lengthOf, memberOf } from "./access.ts";
 import { arrayType } from "./aggregates.ts";
-import { builtinNames, callOverload, findBuiltin, findOverload } from "./calls.ts";
+import { builtinNames, callOverload, findBuiltin, findOverload, withEachSampler } from "./calls.ts";
 import type { Computation } from "./constants.ts";
 import { construct } from "./constructors.ts";
 import { type Context, expectType } from "./context.ts";
 import { applyBinary, applyUnary, choose, noOperator } from "./operators.ts";
 import type { Term } from "./symbols.ts";
-import { BUILTIN_TYPES, type GlslType, isArray, isOpaque, spell } from "./types.ts";
+import { BUILTIN_TYPES, type GlslType, holdsArray, isArray, isOpaque, spell } from "./types.ts";
 
 export const lowerValue = (context: Context, node: Expression): Expr =>
   context.read(lowerTerm(context, node), node.span);
@@ -53,6 +53,14 @@ export function lowerLength(context: Context, node: Expression): number {
   const length = lowerConstant(context, node);
   if (length.type !== INT && length.type !== UINT) fail(messages.notAnInteger(spell(length.type)), node.span);
   return numbersOf(length)[0];
+}
+
+/** Evaluated if it can be, so that its range can be checked. */
+function lowerIndex(context: Context, node: Expression): Expr {
+  const index = lowerAside(context, node);
+  if (index.isConstant) return context.expr(context.unit.constants.evaluate(index));
+  context.appendAll(index.block);
+  return context.expr(index.value);
 }
 
 /** For its effects only. */
@@ -87,7 +95,8 @@ function asTarget(context: Context, node: Expression, term: Term): Ref {
 
 function lowerAssignment(context: Context, { operator, target, value, span }: Assignment): Expr {
   const place = asTarget(context, target, lowerTerm(context, target));
-  if (place.type.kind === "array") requireVersion300(context.language, `${spell(place.type)} =`, operator);
+  if (!has(context.language, 300) && holdsArray(place.type))
+    requireVersion300(context.language, `${spell(place.type)} =`, operator);
   let result = lowerValue(context, value);
   if (operator.text === "=") {
     expectType(result, place.type, value.span);
@@ -167,7 +176,9 @@ function lowerFunctionCall(context: Context, name: Token, { operands, span }: Ca
     return term instanceof Ref ? context.read(term, operands[i].span) : term;
   });
   context.span = span;
-  const result = overload ? callOverload(context, overload, passed, span) : builtin?.lower(context, passed);
+  const result = withEachSampler(context, passed, (operands) =>
+    overload ? callOverload(context, overload, operands, span) : builtin?.lower(context, operands),
+  );
   if (result) return result;
   const given = terms.map(({ type }) => type);
   const forms = [...(overloads?.keys() ?? []), ...(builtin?.forms(given) ?? [])];
@@ -227,7 +238,7 @@ function lowerTerm(context: Context, node: Expression): Term {
     case "index": {
       const base = lowerTerm(context, node.base);
       const at = node.index ?? fail(messages.missingIndex(), node.span);
-      const index = isOpaque(base.type) ? context.expr(lowerConstant(context, at)) : lowerValue(context, at);
+      const index = lowerIndex(context, at);
       context.span = node.span;
       return elementOf(context, base, index, at.span);
     }

@@ -1,13 +1,15 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
+import { isConstant } from "../../ir/constants.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { Block, Statement } from "../../ir/nodes.ts";
 import { type OperationName, primitiveOf, resultTypeOf } from "../../ir/operations.ts";
 import { BOOL, isBasic, sizeOf, type Type } from "../../ir/types.ts";
 import { requireVersion300 } from "../language.ts";
+import { AGGREGATE_WEIGHT } from "../limits.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import type { Context } from "./context.ts";
-import { spell } from "./types.ts";
+import { holdsArray, spell } from "./types.ts";
 
 type Table = Readonly<Record<string, OperationName | undefined>>;
 
@@ -40,14 +42,11 @@ function compare(a: Expr, b: Expr, isEqual: boolean): Expr {
   return results.reduce((sum, result) => (isEqual ? sum.and(result) : sum.or(result)));
 }
 
-/** A comparison or a selection of aggregates is written out, so each scalar costs several statements. */
-const AGGREGATE_WEIGHT = 64;
-
 /** Any binary operator that evaluates both sides. `symbol` differs from the token in an assignment. */
 export function applyBinary(context: Context, operator: Token, symbol: string, a: Expr, b: Expr): Expr {
   if (symbol === "==" || symbol === "!=") {
     if (a.type !== b.type || a.type.kind === "void") noOperator(operator, a, b);
-    if (a.type.kind === "array") requireVersion300(context.language, `${spell(a.type)} ${symbol}`, operator);
+    if (holdsArray(a.type)) requireVersion300(context.language, `${spell(a.type)} ${symbol}`, operator);
     if (!isBasic(a.type)) context.spend(sizeOf(a.type) * AGGREGATE_WEIGHT);
     return compare(a, b, symbol === "==");
   }
@@ -64,7 +63,9 @@ export function applyUnary(context: Context, operator: Token, operand: Expr): Ex
     return isInteger(operand.type) ? operand.not() : noOperator(operator, operand);
   }
   if (!resultTypeOf("neg", [operand.type])) noOperator(operator, operand);
-  return operator.text === "-" ? operand.neg() : operand;
+  if (operator.text === "+") return operand;
+  // The builder folds a subtraction of integers but not a negation, and `-1` should be a constant.
+  return isInteger(operand.type) && isConstant(operand.value) ? context.apply("sub", 0, operand) : operand.neg();
 }
 
 /** A side of `?:`, `&&` or `||`: lowered, but not yet placed. */

@@ -14,6 +14,8 @@ export interface Opaque {
   readonly type: OpaqueType;
   readonly texture?: Texture;
   readonly parts: readonly Binding[];
+  /** Set on a sampler that is whichever of `parts` this picks at run time. */
+  readonly index?: Expr;
 }
 
 /** What a variable's name stands for. */

@@ -25,6 +25,8 @@ export type GlslType = Type | OpaqueType;
 
 export const isOpaque = (type: GlslType): type is OpaqueType => type.kind === "sampler" || type.kind === "bundle";
 export const isArray = (type: GlslType): boolean => type.kind === "array" || (type.kind === "bundle" && type.isArray);
+export const holdsArray = (type: Type): boolean =>
+  type.kind === "array" || (type.kind === "struct" && type.members.some((member) => holdsArray(member.type)));
 export const spell = (type: GlslType): string => (isOpaque(type) ? type.name : nameOf(type));
 
 /** A sampler counts as one scalar. */

@@ -77,8 +77,8 @@ function declareInterface(context: Context, name: Token, type: Type, { storage, 
 }
 
 /** GLSL ES 1.00 in WebGL lets a global start from uniforms and other globals, and desktop GLSL from anything. */
-function mayStartGlobal({ language }: Context, { block, isConstant }: Initial): boolean {
-  if (isConstant || language.version === 300) return isConstant;
+function mayStartGlobal({ language, unit }: Context, { block }: Initial): boolean {
+  if (language.version === 300) return unit.constants.admits(block);
   let isPure = true;
   walk(block, ({ kind }) => {
     isPure &&= kind !== "call" && kind !== "sample";

@@ -1,7 +1,7 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import { misplacedQualifier } from "../../diagnostics/messages/glsl.ts";
 import * as messages from "../../diagnostics/messages/syntax.ts";
-import { requireVersion300 } from "../language.ts";
+import { RESERVED_WORDS, requireVersion300 } from "../language.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import type { Brackets, Declarator, ParameterSyntax, Precision, Qualifiers, TypeSyntax, Variables } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
@@ -25,6 +25,9 @@ function atQualifier(cursor: Cursor): boolean {
 export function atDeclaration(cursor: Cursor): boolean {
   if (cursor.token.kind !== "word") return false;
   if (cursor.at("struct") || atQualifier(cursor)) return true;
+  // `float, x;` is in the grammar, and golfed shaders use it.
+  if (cursor.peek(1).text === ",")
+    return RESERVED_WORDS[cursor.language.version].has(cursor.token.text) && !/true|false/.test(cursor.token.text);
   let ahead = 1;
   for (let open = 0; open > 0 || cursor.peek(ahead).text === "["; ahead++) {
     const { text, kind } = cursor.peek(ahead);
@@ -108,7 +111,6 @@ export function parseDeclarator(cursor: Cursor): Declarator {
 }
 
 export function parseVariables(cursor: Cursor, type: TypeSyntax): Variables {
-  // `float, x;` is in the grammar, and golfed shaders use it.
   cursor.accept(",");
   const declarators = cursor.listUntil(";", () => parseDeclarator(cursor));
   return { kind: "variables", span: cursor.spanFrom(type.name), type, declarators };

@@ -14,7 +14,7 @@ export interface PreprocessorHost {
   /** Macros that are 1 unless the shader defines them otherwise. */
   readonly flags: readonly string[];
   include(path: string, directive: Span): SourceFile;
-  /** Offered each directive that GLSL lacks, from its name on. Returns whether it was the host's. */
+  /** Offered each directive or pragma that GLSL lacks, from its name on. Returns whether it was the host's. */
   directive?(line: Cursor): boolean;
 }
 
@@ -23,6 +23,8 @@ export interface Preprocessed {
   readonly tokens: readonly Token[];
   /** The names that conditionals asked about. */
   readonly tested: ReadonlySet<string>;
+  /** As they stand at the end. */
+  readonly macros: Macros;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -155,7 +157,8 @@ class Preprocessor {
         break;
       case "pragma":
         if (line[1]?.text === "include") this.include(line.slice(2), span);
-        if (line[1]?.text === "once") this.finished.add(current.file.name);
+        else if (line[1]?.text === "once") this.finished.add(current.file.name);
+        else this.host.directive?.(this.cursorOf(line, 0));
         break;
       case "extension":
         this.extension(line.slice(1), span);
@@ -226,12 +229,13 @@ function lineOf(token: Token): number {
 /** Reads files one after another, as one text. */
 export function preprocess(files: readonly SourceFile[], host: PreprocessorHost): Preprocessed {
   const preprocessor = new Preprocessor(files, host);
-  const expander = new Expander(preprocessor.macros, () => preprocessor.next());
+  const { tested, macros, warnings } = preprocessor;
+  const expander = new Expander(macros, () => preprocessor.next());
   const tokens: Token[] = [];
   for (;;) {
     const token = expander.next();
     if (token.kind === "stray") fail(messages.strayCharacter(token.text), token);
     tokens.push(token);
-    if (token.kind === "end") return { tokens, tested: preprocessor.tested, warnings: preprocessor.warnings };
+    if (token.kind === "end") return { tokens, tested, macros, warnings };
   }
 }
