@@ -1,11 +1,13 @@
 /** The one way in which every command opens FILE. */
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/cli.ts";
+import { sceneMessages } from "../diagnostics/messages/scene.ts";
 import { statsOf } from "../node/files.ts";
-import type { MediaLibrary } from "../node/media.ts";
-import { type ShaderSource, sourceFromFile } from "../node/source.ts";
+import { type MediaLibrary, NO_MEDIA } from "../node/media.ts";
+import { isScenePath, type ShaderSource, sourceFromFile } from "../node/source.ts";
 import { loadProject } from "../project/load.ts";
 import type { Playable } from "../render/playable.ts";
+import type { CompileOptions as SceneFlags } from "../scene/picture/program.ts";
 import type { SourceFlags } from "./options.ts";
 
 export interface OpenedFile {
@@ -28,7 +30,10 @@ export function shaderSourceOf(path: string, flags: SourceFlags): ShaderSource {
   });
 }
 
-export async function openFile(path: string, flags: SourceFlags): Promise<OpenedFile> {
+export async function openFile(path: string, flags: SourceFlags & SceneFlags): Promise<OpenedFile> {
+  if (isScenePath(path))
+    return { ...(await (await import("../node/scene-program.ts")).openSceneFile(path, flags)), media: NO_MEDIA };
+  if (flags.view && flags.view !== "color") fail(sceneMessages.viewOfShader());
   const { file, projectOptions, media, texts } = shaderSourceOf(path, flags);
   const program = await loadProject(file, projectOptions);
   return {

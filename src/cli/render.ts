@@ -7,6 +7,7 @@ import { FrameSource, type RenderedFrame } from "../render/frames.ts";
 import { DEFAULTS, type FrameSettings, type Job, planJob } from "../render/job.ts";
 import { checkWhole } from "../render/limits.ts";
 import { Renderer } from "../render/renderer.ts";
+import { VIEWS, type View } from "../scene/picture/views.ts";
 import { type OpenedFile, openFile, protectInputs } from "./open.ts";
 import {
   addOptions,
@@ -40,6 +41,7 @@ interface RenderFlags
     DeviceFlags,
     PlanFlags,
     Pick<FrameSettings, "samples" | "transparent" | "depth" | "motionBlur" | "shutter"> {
+  readonly view?: View;
   readonly quality?: number;
   readonly resume: boolean;
 }
@@ -160,6 +162,7 @@ addOptions(command, {
   Picture: [
     ...momentOptions(),
     option("--samples <count>", "samples for each pixel, against jagged edges", parseCount),
+    option("--view <name>", "what to show of a scene (default: color)").choices(VIEWS),
   ],
   Animation: [
     option("--frames <count>", "how many frames the job has (default: 1)", parseCount).conflicts("duration"),

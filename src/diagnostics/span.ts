@@ -41,6 +41,12 @@ export function positionAt(file: SourceFile, offset: number): Position {
   return { line: line + 1, column: offset - starts[line] + 1 };
 }
 
+/** The word, or else the one character, at a position. */
+export function spanAt(file: SourceFile, { line, column }: Position): Span {
+  const start = (lineStartsOf(file)[line - 1] ?? 0) + column - 1;
+  return { file, start, end: start + (/^\w+/.exec(file.text.slice(start))?.[0].length ?? 1) };
+}
+
 /** The place in the user's own code that a span came from: the outermost use of a macro, or the span itself. */
 export function useSiteOf(span: Span): Span {
   let site = span;

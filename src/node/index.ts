@@ -14,4 +14,6 @@ export {
 export type { Pixels } from "./encode.ts";
 export type { ImageFormat } from "./formats.ts";
 export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
+export { compileScene, queryScene, type SceneCompileOptions, type SceneSource } from "./scene.ts";
+export type { Point, QueryOptions, Ray, RayHit, SceneQuery } from "./scene-query.ts";
 export type { Frame, ImageOptions, RenderOptions, SequenceOptions, Shader } from "./shader.ts";

@@ -89,3 +89,6 @@ export class MediaLibrary {
     return messages.missingMedia(channel, path, confined ? places : [path, ...places]);
   }
 }
+
+/** For a program that has no channels. */
+export const NO_MEDIA = new MediaLibrary({ folders: [], mayRead: () => false, placeholders: false });

@@ -59,7 +59,7 @@ export function callEntry(fn: IrFunction, initialize: IrFunction): EntryPoint {
 export interface Calls extends Control {
   readonly count: number;
   readonly numbers: ArrayLike<number>;
-  readonly bindings: Omit<Bindings, "buffers">;
+  readonly bindings: Omit<Bindings, "buffers"> & Partial<Bindings>;
 }
 
 const viewsOf = (buffer: ArrayBufferLike): Record<ScalarKind, Float32Array | Int32Array | Uint32Array> => ({
@@ -79,10 +79,7 @@ export async function runCalls(
   const results = new (gives.every((kind) => kind === "float") ? Float32Array : Float64Array)(count * gives.length);
   const pieceItems = Math.min(count, Math.ceil(PIECE_WORDS / Math.max(takes.length, gives.length, 1)));
   const [input, output] = [takes, gives].map(({ length }) => device.createBuffer(Math.max(1, pieceItems * length)));
-  const buffers = new Map([
-    [ARGUMENTS.name, input],
-    [RESULTS.name, output],
-  ]);
+  const buffers = new Map([...(bindings.buffers ?? []), [ARGUMENTS.name, input], [RESULTS.name, output]]);
   const words = viewsOf(new ArrayBuffer(4 * pieceItems * takes.length));
   try {
     for (let first = 0; first < count; first += pieceItems) {

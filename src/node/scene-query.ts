@@ -1,0 +1,170 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import { defineFunction } from "../ir/builder.ts";
+import type { IrFunction } from "../ir/nodes.ts";
+import type { Input, Program } from "../ir/program.ts";
+import { VOID } from "../ir/types.ts";
+import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
+import type { BatchKernel, ComputeDevice, Control, Resource } from "../render/device.ts";
+import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
+import type { Preparation } from "../render/playable.ts";
+import { scenePreparer } from "../render/pruning/preparer.ts";
+import { ResourceCache } from "../render/resources.ts";
+import { uniformsOf } from "../render/uniforms.ts";
+import { fixed, positive, direction as unitVector } from "../scene/arguments.ts";
+import { Fields } from "../scene/field/fields.ts";
+import { vector } from "../scene/formula/vector.ts";
+import { compileScene } from "../scene/picture/program.ts";
+import { defineCast, defineDistance, defineNormal, shapesAround } from "../scene/queries.ts";
+import type { Scene } from "../scene/scene.ts";
+import type { Shape } from "../scene/shape.ts";
+import { Handle } from "./handle.ts";
+
+export type Point = readonly [number, number, number];
+
+export interface QueryOptions extends Pick<FrameSettings, "time" | "set">, Control {}
+
+export interface Ray {
+  readonly origin: Point;
+  readonly direction: Point;
+  /** Where the ray ends. */
+  readonly far?: number;
+}
+
+export interface RayHit {
+  readonly distance: number;
+  readonly position: Point;
+  readonly normal: Point;
+  /** The innermost operand of a union, intersection or difference that the surface belongs to. */
+  readonly shape: Shape;
+  /** Every shape that the surface belongs to, from the whole scene's down to a primitive. */
+  readonly path: readonly Shape[];
+}
+
+const QUERIES = { distance: defineDistance, normal: defineNormal, cast: defineCast };
+
+const DEFAULT_FAR = 1e6;
+
+interface Compiled extends Resource {
+  readonly fn: IrFunction;
+  readonly program: Program;
+  readonly kernel: BatchKernel;
+  readonly preparation: Preparation | undefined;
+}
+
+async function compileQuery(device: ComputeDevice, scene: Scene, name: keyof typeof QUERIES): Promise<Compiled> {
+  const fields = new Fields("lists");
+  const fn = QUERIES[name](scene, fields);
+  const data = fields.finish();
+  const entry = callEntry(
+    fn,
+    defineFunction("nothing", {}, VOID, () => {}),
+  );
+  const { inputs } = fields.linker;
+  const kernel = await device.compileBatch(entry);
+  const preparer = data && (await scenePreparer(data, device));
+  const preparation = preparer?.open();
+  const dispose = (): void => {
+    for (const resource of [preparation, preparer, kernel]) resource?.dispose();
+  };
+  // All of the scene's parameters may be set, even those that this query does not read.
+  const { parameters } = compileScene(scene);
+  const program: Program = {
+    passes: [{ name, target: "image", entry, inputs, channels: [] }],
+    parameters,
+    warnings: [],
+  };
+  return { fn, program, kernel, preparation, dispose };
+}
+
+const coordinatesOf = (what: string, point: unknown): number[] => vector(what, point).map((part) => fixed(what, part));
+
+function flatten(points: readonly Point[] | Float32Array): ArrayLike<number> {
+  if (Array.isArray(points)) return points.flatMap((point) => coordinatesOf("A point", point));
+  return points instanceof Float32Array && points.length % 3 === 0
+    ? points
+    : fail(sceneMessages.notCoordinates("The points", points));
+}
+
+/** Answers questions about a scene's shape, on all threads. Each kind of question is compiled when first asked. */
+export class SceneQuery extends Handle {
+  private readonly device: ComputeDevice;
+  private readonly scene: Scene;
+  private readonly cache: ResourceCache;
+  /** Questions take turns, since each sets the scene's buffers to its own moment. */
+  private last: Promise<unknown> = Promise.resolve();
+
+  /** @internal */
+  constructor(device: ComputeDevice, scene: Scene) {
+    const cache = new ResourceCache();
+    super([cache, device]);
+    this.device = device;
+    this.scene = scene;
+    this.cache = cache;
+  }
+
+  /** Negative inside. It is exact for exact shapes, and otherwise never too far from zero. */
+  async distance(point: Point, options?: QueryOptions): Promise<number> {
+    return (await this.distances([point], options))[0];
+  }
+
+  async distances(points: readonly Point[] | Float32Array, options: QueryOptions = {}): Promise<Float32Array> {
+    return this.ask("distance", flatten(points), options);
+  }
+
+  async normal(point: Point, options?: QueryOptions): Promise<Point> {
+    const [x, y, z] = await this.normals([point], options);
+    return [x, y, z];
+  }
+
+  /** Three numbers for each point. */
+  async normals(points: readonly Point[] | Float32Array, options: QueryOptions = {}): Promise<Float32Array> {
+    return this.ask("normal", flatten(points), options);
+  }
+
+  /** Gives nothing for a miss. */
+  async raycast(ray: Ray, options?: QueryOptions): Promise<RayHit | undefined> {
+    return (await this.raycasts([ray], options))[0];
+  }
+
+  async raycasts(rays: readonly Ray[], options: QueryOptions = {}): Promise<(RayHit | undefined)[]> {
+    const numbers = rays.flatMap(({ origin, direction, far = DEFAULT_FAR }) => [
+      ...coordinatesOf("A ray's origin", origin),
+      ...coordinatesOf("A ray's direction", unitVector("A ray's direction", direction)),
+      fixed("A ray's far", positive("A ray's far", Math.min(far, DEFAULT_FAR ** 2))),
+    ]);
+    const casts = await this.ask("cast", numbers, options);
+    return rays.map((_, i) => {
+      const [distance, x, y, z, nx, ny, nz, leaf] = casts.subarray(8 * i, 8 * i + 8);
+      return distance < 0
+        ? undefined
+        : { distance, position: [x, y, z], normal: [nx, ny, nz], ...shapesAround(this.scene.form, leaf) };
+    });
+  }
+
+  private ask(name: keyof typeof QUERIES, numbers: ArrayLike<number>, options: QueryOptions): Promise<Float32Array> {
+    const answer = this.last.then(async () => {
+      this.checkAlive();
+      const { fn, program, kernel, preparation } = await this.cache.get(name, () =>
+        compileQuery(this.device, this.scene, name),
+      );
+      const job = planJob(program, { time: options.time, set: options.set });
+      const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters };
+      const frame = {
+        state: context.state,
+        signal: options.signal,
+        uniformsOf: (inputs: readonly Input[]) => uniformsOf(inputs, context),
+      };
+      const bindings = {
+        uniforms: frame.uniformsOf(program.passes[0].inputs),
+        images: new Map(),
+        ...(await preparation?.prepare(frame)),
+      };
+      const layout = callLayoutOf(fn);
+      const count = numbers.length / layout.takes.length;
+      return (await runCalls(this.device, kernel, layout, { ...options, count, numbers, bindings })) as Float32Array;
+    });
+    this.last = answer.catch(() => {});
+    return answer;
+  }
+}

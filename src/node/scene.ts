@@ -1,0 +1,29 @@
+/** Scenes in the library. */
+
+import { playableOf } from "../render/scene.ts";
+import { type CompileOptions, compileScene as programOf } from "../scene/picture/program.ts";
+import { type Scene, sceneOf } from "../scene/scene.ts";
+import type { Shape } from "../scene/shape.ts";
+import { type DeviceOptions, openCpuDevice } from "./device.ts";
+import { NO_MEDIA } from "./media.ts";
+import { SceneQuery } from "./scene-query.ts";
+import { Shader } from "./shader.ts";
+
+/** A scene, a bare shape, or the path of a scene file, which is then run. */
+export type SceneSource = Scene | Shape | string;
+
+export interface SceneCompileOptions extends CompileOptions, DeviceOptions {}
+
+export const sceneFrom = async (source: SceneSource): Promise<Scene> =>
+  typeof source === "string" ? (await (await import("./scene-file.ts")).loadSceneFile(source)).scene : sceneOf(source);
+
+/** Compiles a scene for rendering. */
+export async function compileScene(source: SceneSource, options: SceneCompileOptions = {}): Promise<Shader> {
+  const device = openCpuDevice(options);
+  return Shader.create(device, playableOf(programOf(await sceneFrom(source), options)), NO_MEDIA);
+}
+
+/** Opens a scene for distances, normals and ray casts. */
+export async function queryScene(source: SceneSource, options: DeviceOptions = {}): Promise<SceneQuery> {
+  return new SceneQuery(openCpuDevice(options), await sceneFrom(source));
+}

@@ -1,0 +1,116 @@
+import { wordOfFloat } from "../../ir/words.ts";
+import type { GridData, SceneData } from "../../scene/field/fields.ts";
+import { CELLS, LISTS } from "../../scene/field/grid.ts";
+import { finite } from "../../scene/field/linker.ts";
+import { MEMBERS } from "../../scene/field/table.ts";
+import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
+import type { BatchKernel, Bindings, ComputeDevice, Device, DeviceBuffer } from "../device.ts";
+import type { FrameToPrepare, Preparation } from "../playable.ts";
+import { GrowingBuffer } from "./growing-buffer.ts";
+import { bindLayout, levelsOf } from "./layout.ts";
+import { type Grid, Refiner } from "./refiner.ts";
+
+export interface Pruner {
+  readonly device: ComputeDevice;
+  /** For each of the data's grids. */
+  readonly kernels: readonly { readonly measure: BatchKernel; readonly fill: BatchKernel }[];
+}
+
+/** Puts grids end to end, and moves each one's list starts to where its lists now are. */
+function concatenate(grids: readonly Grid[]): Pick<Grid, "cells" | "lists"> {
+  if (grids.length === 1) return grids[0];
+  const joined = (key: "cells" | "lists"): Int32Array =>
+    new Int32Array(grids.reduce((sum, grid) => sum + grid[key].length, 0));
+  const [cells, lists] = [joined("cells"), joined("lists")];
+  let [word, entry] = [0, 0];
+  for (const grid of grids) {
+    cells.set(grid.cells, word);
+    lists.set(grid.lists, entry);
+    for (const end = word + grid.cells.length; word < end; word += 2) cells[word + 1] += entry;
+    entry += grid.lists.length;
+  }
+  return { cells, lists };
+}
+
+/** Keeps a scene's buffers in step with time and parameters, and prunes again only the groups whose members moved. */
+export class ScenePreparation implements Preparation {
+  private readonly data: SceneData;
+  private readonly pruner: Pruner | undefined;
+  private readonly refiner: Refiner | undefined;
+  private readonly rows: Float32Array;
+  private readonly storage: ReadonlyMap<string, GrowingBuffer>;
+  private readonly buffers = new Map<string, DeviceBuffer>();
+  /** Each grid, and the numbers besides its rows that it was made from. It is dropped when they or its rows change. */
+  private readonly grids: ({ readonly grid: Grid; readonly causes: string } | undefined)[] = [];
+
+  constructor(data: SceneData, device: Device, pruner: Pruner | undefined) {
+    this.data = data;
+    this.pruner = pruner;
+    this.refiner = pruner && new Refiner(pruner.device);
+    this.rows = data.members.slice();
+    this.storage = new Map([MEMBERS, CELLS, LISTS].map(({ name }) => [name, new GrowingBuffer(device)]));
+  }
+
+  async prepare({ state, uniformsOf, signal }: FrameToPrepare): Promise<Partial<Bindings>> {
+    const { data, pruner, refiner } = this;
+    const values = evaluateRoutine(data.values, state).map(finite);
+    this.moveMembers(values);
+    const uniforms = uniformsOf(data.inputs);
+    for (const [i, name] of data.hosted.entries())
+      uniforms.set(name, Int32Array.of(wordOfFloat(values[data.movingWords.length + i])));
+    if (!pruner || !refiner) return { uniforms, buffers: this.buffers };
+
+    const grids: Grid[] = [];
+    for (const [i, { members, bounds: at, reads }] of data.grids.entries()) {
+      const bounds = values.slice(at, at + 8);
+      const causes = [bounds, reads.map((name) => uniforms.get(name))].join();
+      let known = this.grids[i];
+      if (known?.causes !== causes) {
+        this.buffers.delete(CELLS.name);
+        const levels = levelsOf(members, bounds);
+        known = {
+          causes,
+          grid: await refiner.refine(this.rows, { ...pruner.kernels[i], members, levels, uniforms, signal }),
+        };
+        this.grids[i] = known;
+      }
+      grids.push(known.grid);
+    }
+    this.bindGrids(grids, uniforms);
+    return { uniforms, buffers: this.buffers };
+  }
+
+  dispose(): void {
+    this.refiner?.dispose();
+    for (const buffer of this.storage.values()) buffer.dispose();
+  }
+
+  private moveMembers(values: readonly number[]): void {
+    const { rows, data } = this;
+    const moved = data.movingWords.filter((word, i) => {
+      const before = rows[word];
+      rows[word] = values[i];
+      return rows[word] !== before;
+    });
+    const isAffected = ({ words: [start, end] }: GridData): boolean =>
+      moved.some((word) => word >= start && word < end);
+    for (const [i, grid] of data.grids.entries()) if (isAffected(grid)) this.grids[i] = undefined;
+    if (moved.length > 0 || !this.buffers.has(MEMBERS.name)) this.upload(MEMBERS.name, rows);
+  }
+
+  private bindGrids(grids: readonly Grid[], uniforms: Map<string, Int32Array>): void {
+    let firstCell = 0;
+    for (const [i, { layout, cells }] of grids.entries()) {
+      bindLayout(uniforms, this.data.grids[i].uniforms, layout, firstCell);
+      firstCell += cells.length / 2;
+    }
+    if (this.buffers.has(CELLS.name)) return;
+    const { cells, lists } = concatenate(grids);
+    this.upload(CELLS.name, cells);
+    this.upload(LISTS.name, lists);
+  }
+
+  private upload(name: string, words: Int32Array | Float32Array): void {
+    this.buffers.set(name, (this.storage.get(name) as GrowingBuffer).write(words));
+  }
+}

@@ -1,0 +1,26 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import { size } from "./arguments.ts";
+import { formulaOf, type Scalar, scalar } from "./formula/formula.ts";
+import { type Vec3, Vector, vector } from "./formula/vector.ts";
+
+/** `"#rgb"` or `"#rrggbb"` in sRGB, or red, green and blue in linear light. */
+export type Color = string | Vec3;
+
+export function parseHex(what: string, text: string): number[] {
+  const digits = /^#((?:[\da-f]{3}){1,2})$/i.exec(text)?.[1] ?? fail(sceneMessages.notColor(what, text));
+  const value = Number.parseInt(digits.length === 3 ? digits.replace(/./g, "$&$&") : digits, 16);
+  return [16, 8, 0].map((shift) => ((value >> shift) & 255) / 255);
+}
+
+export function decodeSrgb(encoded: Scalar): Scalar {
+  const value = formulaOf(encoded);
+  return scalar("A colour", value.le(0.04045).select(value.div(12.92), value.add(0.055).div(1.055).pow(2.4)));
+}
+
+/** Checks what a user gave as a colour, and gives it in linear light. */
+export function color(what: string, given: unknown): Scalar[] {
+  if (typeof given === "string") return parseHex(what, given).map(decodeSrgb);
+  const isVector = given instanceof Vector || (Array.isArray(given) && given.length === 3);
+  return isVector ? vector(what, given).map((part) => size(what, part)) : fail(sceneMessages.notColor(what, given));
+}

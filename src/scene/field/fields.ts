@@ -1,0 +1,167 @@
+import type { IrFunction } from "../../ir/nodes.ts";
+import type { Input } from "../../ir/program.ts";
+import { reachOf } from "../../ir/walk.ts";
+import { swollen } from "../forms/extent.ts";
+import type { Form } from "../forms/form.ts";
+import type { Group } from "../forms/group.ts";
+import { Sampling } from "../forms/sampling.ts";
+import { add, max } from "../formula/arithmetic.ts";
+import type { Scalar } from "../formula/formula.ts";
+import { type Routine, routineOf } from "../formula/routine.ts";
+import { type GridUniforms, gridUniforms } from "./grid.ts";
+import { finite, Linker } from "./linker.ts";
+import { type PruneKernels, pruneKernels } from "./prune.ts";
+import { endOf, type Table, tableOf } from "./table.ts";
+import { FieldWriter } from "./writer.ts";
+
+/**
+ * How large unions are evaluated.
+ * - `lists`: from buffers, with only the members that matter in each cell of a grid.
+ * - `none`: from buffers, with every member.
+ * - `bounds`: as code with bounding tests, which needs nothing of the host.
+ */
+export type Pruning = "lists" | "none" | "bounds";
+
+export interface FieldRequest {
+  readonly name: string;
+  /** The field is exact wherever it is below this. Above, it may be any safe step that is also above. */
+  readonly band: Scalar;
+  /** A distance alone, by default. */
+  readonly sampling?: Sampling;
+}
+
+export interface GridData {
+  readonly uniforms: GridUniforms;
+  readonly kernels: PruneKernels;
+  readonly members: number;
+  /** Where in `values` it has its band, the slack of its bounds, and their least and greatest corners. */
+  readonly bounds: number;
+  /** The grid holds until its bounds, these words of `MEMBERS` or these uniforms change. */
+  readonly words: readonly [start: number, end: number];
+  readonly reads: readonly string[];
+}
+
+/** What the host must supply before each frame, for fields that read buffers. */
+export interface SceneData {
+  /** Everything that changes between frames. */
+  readonly values: Routine;
+  /** The words of `MEMBERS`. The first of the values go in at `movingWords`. */
+  readonly members: Float32Array;
+  readonly movingWords: readonly number[];
+  /** The names of float uniforms, which take the next values. */
+  readonly hosted: readonly string[];
+  readonly grids: readonly GridData[];
+  /** Those of the pruning kernels. */
+  readonly inputs: readonly Input[];
+}
+
+/** Finds how far out each group must be exact, for a form to be exact within a band. */
+function bandsOf(root: Form, rootBand: Scalar): Map<Group, Scalar> {
+  const bands = new Map<Group, Scalar>();
+  const visit = (form: Form, band: Scalar): void => {
+    if (!form.hasGroups) return;
+    const inner = form.spec.innerBand?.(band) ?? band;
+    for (const child of form.children) visit(child, inner);
+    for (const group of form.groups) {
+      const known = bands.get(group) ?? -Infinity;
+      bands.set(group, max(known, inner));
+      if (bands.get(group) !== known)
+        for (const member of group.members) visit(member.form, add(inner, group.influence));
+    }
+  };
+  visit(root, rootBand);
+  return bands;
+}
+
+/** The fields of one program, which share its uniforms, tables and grids. */
+export class Fields {
+  readonly linker: Linker;
+  private readonly pruning: Pruning;
+  private readonly tables = new Map<Group, Table>();
+  private readonly grids = new Map<Group, { readonly uniforms: GridUniforms; readonly band: Scalar }>();
+  private end = 0;
+
+  constructor(pruning: Pruning) {
+    this.pruning = pruning;
+    this.linker = new Linker(pruning !== "bounds");
+  }
+
+  /** A function from a `vec3` to a sample. */
+  define(form: Form, { name, band: outerBand, sampling = new Sampling() }: FieldRequest): IrFunction {
+    const bands = bandsOf(form, outerBand);
+    const writer = new FieldWriter(this.linker, sampling, (group) => {
+      const band = bands.get(group) as Scalar;
+      if (this.pruning === "bounds") return { band };
+      const canPrune = this.pruning === "lists" && !group.isNegated && band !== Infinity;
+      return { band, table: this.tableOf(group), grid: canPrune ? this.gridOf(group, band) : undefined };
+    });
+    return writer.functionOf(form, name);
+  }
+
+  /** Call it after all other IR is written. It gives nothing if the host has nothing to do. */
+  finish(): SceneData | undefined {
+    const { linker } = this;
+    const unpruned = new FieldWriter(linker, new Sampling(), (group) => ({
+      band: Infinity,
+      table: this.tableOf(group),
+    }));
+    const kernels = new Map(
+      Array.from(this.grids.keys(), (group) => [group, pruneKernels(this.tableOf(group), unpruned, linker)]),
+    );
+    if (this.tables.size === 0 && linker.hosted.length === 0) return undefined;
+
+    const members = new Float32Array(4 * Math.max(this.end, 1));
+    const values: Scalar[] = [];
+    const movingWords: number[] = [];
+    for (const { rows, start, stride } of this.tables.values()) {
+      rows.forEach((row, i) => {
+        row.forEach((value, column) => {
+          const word = 4 * (start + i * stride) + column;
+          if (typeof value === "number") members[word] = finite(value);
+          else {
+            values.push(value);
+            movingWords.push(word);
+          }
+        });
+      });
+    }
+    values.push(...linker.hosted.map(({ value }) => value));
+
+    const grids = Array.from(this.grids, ([group, { uniforms, band }]): GridData => {
+      const { slack, min, max } = swollen(group.extent, group.width);
+      const bounds = values.push(band, slack, ...min, ...max) - 8;
+      const own = kernels.get(group) as PruneKernels;
+      const read = Array.from(reachOf(own.measure.main).uniforms, ({ name }) => name);
+      return { uniforms, kernels: own, members: group.members.length, bounds, words: this.wordsOf(group), reads: read };
+    });
+    const routine = routineOf(values);
+    linker.declareAll(routine);
+    return {
+      values: routine,
+      members,
+      movingWords,
+      hosted: linker.hosted.map(({ name }) => name),
+      grids,
+      inputs: linker.inputs,
+    };
+  }
+
+  /** Members with groups of their own depend on other tables. */
+  private wordsOf(group: Group): GridData["words"] {
+    const table = this.tableOf(group);
+    return group.members.some(({ form }) => form.hasGroups) ? [0, 4 * this.end] : [4 * table.start, 4 * endOf(table)];
+  }
+
+  private tableOf(group: Group): Table {
+    const table = this.tables.get(group) ?? tableOf(group, this.end);
+    this.tables.set(group, table);
+    this.end = Math.max(this.end, endOf(table));
+    return table;
+  }
+
+  private gridOf(group: Group, band: Scalar): GridUniforms {
+    const known = this.grids.get(group) ?? { uniforms: gridUniforms(`grid${this.grids.size}`), band };
+    this.grids.set(group, { ...known, band: max(known.band, band) });
+    return known.uniforms;
+  }
+}

@@ -1,0 +1,110 @@
+/** Union, intersection and difference. Each is a fold of a joint's minimum, over fields that may be negated. */
+import type { Expr } from "../../ir/expr.ts";
+import { add, div, max, mul } from "../formula/arithmetic.ts";
+import type { Scalar } from "../formula/formula.ts";
+import { type Extent, hull, overlap, swollen } from "./extent.ts";
+import { createForm, type Form, type Site, uniqueKind } from "./form.ts";
+import { FAR } from "./functions.ts";
+import { isGroup, type Member, type Step, stepsOf } from "./group.ts";
+import { JOINTS, type Joint, join } from "./joint.ts";
+import type { Sampling } from "./sampling.ts";
+
+export type Operation = "union" | "intersection" | "difference";
+
+interface Fold {
+  readonly operation: Operation;
+  readonly joint: Joint;
+  readonly steps: readonly Step[];
+}
+
+const folds = new WeakMap<Form, Fold>();
+
+/** The same shape, with a field that is a safe step as it stands. */
+export function normalized(form: Form): Form {
+  const { lipschitz, slack } = form.extent;
+  if (lipschitz === 1) return form;
+  return createForm({
+    kind: "normalized",
+    numbers: [div(1, lipschitz)],
+    children: [form],
+    extent: { ...form.extent, lipschitz: 1, slack: max(mul(slack, lipschitz), 1) },
+    innerBand: (band) => mul(band, lipschitz),
+    write: ({ sampling, child }, p, [factor]) => sampling.mapDistance(child(p), (distance) => distance.mul(factor)),
+  });
+}
+
+export const negated = (sampling: Sampling, sample: Expr): Expr => sampling.mapDistance(sample, (d) => d.neg());
+
+/** Numbers a sample's primitive among all those of the form around it. */
+export const renumbered = (sampling: Sampling, sample: Expr, by: Expr | number): Expr =>
+  sampling.traits.includes("leaf")
+    ? sampling.mapTraits(sample, (trait) => (trait === "leaf" ? sample.member(trait).add(by) : undefined))
+    : sample;
+
+const membersOf = (step: Step): readonly Member[] => (isGroup(step) ? step.members : [step]);
+
+const extentOf = (step: Step): Extent => (isGroup(step) ? step.extent : step.form.extent);
+
+function writeFold({ operation, joint, steps }: Fold, site: Site, p: Expr, widths: Expr[]): Expr {
+  const { b, sampling } = site;
+  let folded: Expr | undefined;
+  let [child, leaves] = [0, 0];
+  for (const step of steps) {
+    if (isGroup(step)) {
+      const start = folded ? renumbered(sampling, folded, -leaves) : sampling.of(b.expr(FAR));
+      folded = renumbered(sampling, site.group(step, p, start), leaves);
+    } else {
+      const isNegated = operation === "intersection" || (operation === "difference" && !folded);
+      const plain = renumbered(sampling, site.child(p, child), leaves);
+      const sample = isNegated ? negated(sampling, plain) : plain;
+      folded = folded ? join(sampling, joint, folded, sample, widths[child]) : sample;
+      child++;
+    }
+    leaves = membersOf(step).reduce((sum, member) => sum + member.form.leaves, leaves);
+  }
+  return operation === "union" ? (folded as Expr) : negated(sampling, folded as Expr);
+}
+
+function formOf(fold: Fold): Form {
+  const { operation, joint, steps } = fold;
+  const [groups, members] = [steps.filter(isGroup), steps.filter((step): step is Member => !isGroup(step))];
+  const width = steps.reduce((most: Scalar, step) => max(most, step.width), 0);
+  const swell = mul(width, groups.length > 0 ? 1 : Math.min(JOINTS[joint].swell * (steps.length - 1), 1));
+  const extents = steps.map(extentOf);
+  const extent =
+    operation === "union" ? swollen(hull(extents), swell) : operation === "difference" ? extents[0] : overlap(extents);
+  const form = createForm({
+    kind: groups.length > 0 ? uniqueKind() : `${joint} ${operation}`,
+    numbers: members.map((member) => member.width),
+    children: members.map((member) => member.form),
+    groups,
+    extent,
+    innerBand: (band) => (steps.length > 1 ? add(band, mul(width, JOINTS[joint].influence)) : band),
+    write: (site, p, widths) => writeFold(fold, site, p, widths),
+  });
+  folds.set(form, fold);
+  return form;
+}
+
+export function fold(operation: Operation, joint: Joint, members: readonly Member[]): Form {
+  const steps =
+    operation === "difference"
+      ? [members[0], ...stepsOf(members.slice(1), joint, false)]
+      : stepsOf(members, joint, operation === "intersection");
+  return formOf({ operation, joint, steps });
+}
+
+/** The operands of a fold, in the order that numbers their primitives; nothing for any other form. */
+export const operandsOf = (form: Form): Form[] | undefined =>
+  folds.get(form)?.steps.flatMap((step) => membersOf(step).map((member) => member.form));
+
+/** Takes the planes out of a sharp union, since a ray meets them in one step. */
+export function splitPlanes(form: Form): { planes: (readonly Scalar[])[]; rest?: Form } {
+  if (form.spec.plane) return { planes: [form.spec.plane] };
+  const fold = folds.get(form);
+  if (fold?.operation !== "union" || fold.joint !== "sharp") return { planes: [], rest: form };
+  const planeOf = (step: Step): readonly Scalar[] | undefined => (isGroup(step) ? undefined : step.form.spec.plane);
+  const steps = fold.steps.filter((step) => !planeOf(step));
+  const planes = fold.steps.map(planeOf).filter((plane) => plane !== undefined);
+  return { planes, rest: steps.length > 0 ? formOf({ ...fold, steps }) : undefined };
+}

@@ -1,0 +1,152 @@
+import { type Builder, defineFunction } from "../../ir/builder.ts";
+import type { Expr } from "../../ir/expr.ts";
+import type { IrFunction } from "../../ir/nodes.ts";
+import { BOOL, FLOAT, INT, type StructType, VEC2, VEC3 } from "../../ir/types.ts";
+import type { Fields } from "../field/fields.ts";
+import type { Linker } from "../field/linker.ts";
+import { AXES, type Box, cornersOf, grown } from "../forms/extent.ts";
+import { greatest, least, shared } from "../forms/functions.ts";
+import { isEndless } from "../formula/arithmetic.ts";
+import type { Scalar } from "../formula/formula.ts";
+import type { Scene } from "../scene.ts";
+import { TUNING } from "../tuning.ts";
+
+export const structOf = (
+  name: string,
+  members: Readonly<Record<string, StructType["members"][number]["type"]>>,
+): StructType => ({
+  kind: "struct",
+  name,
+  members: Object.entries(members).map(([name, type]) => ({ name, type })),
+});
+
+/** `slope` is how fast the field rises there: 1 for a true distance, and less for a cautious one. */
+export const HIT: StructType = structOf("Hit", {
+  found: BOOL,
+  distance: FLOAT,
+  position: VEC3,
+  normal: VEC3,
+  slope: FLOAT,
+  steps: INT,
+});
+
+const boxSpan = shared(
+  "boxSpan",
+  { origin: VEC3, direction: VEC3, low: VEC3, high: VEC3 },
+  (b, origin, direction, low, high) => {
+    const inverse = b.expr(1).div(direction.abs().lt(1e-12).select(1e-12, direction)).named("inverse");
+    const [toLow, toHigh] = [
+      low.sub(origin).mul(inverse).named("toLow"),
+      high.sub(origin).mul(inverse).named("toHigh"),
+    ];
+    return b.vector(greatest(toLow.min(toHigh)), least(toLow.max(toHigh)));
+  },
+  VEC2,
+);
+
+/** Where a ray enters and leaves a box, between 0 and `far`. */
+export function spanWithin(linker: Linker, box: Box, origin: Expr, direction: Expr, far: Expr): [Expr, Expr] {
+  const b = origin.builder;
+  if (cornersOf(box).every(isEndless)) return [b.expr(0), far];
+  const corners = linker.lower(b, cornersOf(box));
+  const span = boxSpan(origin, direction, b.vector(...corners.slice(0, 3)), b.vector(...corners.slice(3)));
+  return [span.x.max(0).named("entry"), span.y.min(far).named("exit")];
+}
+
+/** Calls `onCross` if the ray goes down through a plane before `far`. From below, a plane is not there. */
+export function crossPlane(
+  linker: Linker,
+  plane: readonly Scalar[],
+  origin: Expr,
+  direction: Expr,
+  far: Expr,
+  onCross: (t: Expr, normal: Expr) => void,
+): void {
+  const b = origin.builder;
+  const normal = linker.value(b, ...plane.slice(0, 3));
+  const height = origin.dot(normal).sub(linker.value(b, plane[3])).named("height");
+  const descent = direction.dot(normal).neg().named("descent");
+  b.if(height.ge(0).and(height.lt(descent.mul(far))), () => onCross(height.div(descent), normal));
+}
+
+/** From the differences across a tetrahedron. The loop keeps the field's code in one place. */
+export function gradientOf(b: Builder, field: IrFunction, p: Expr, step: Expr): Expr {
+  const sum = b.declare("gradient", VEC3);
+  b.range(0, 4, (i) => {
+    const corner = b.vector(i.add(3).shr(1), i.shr(1), i).and(1).toFloat().mul(2).sub(1).named("corner");
+    sum.set(corner.mul(b.call(field, corner.mul(step).add(p))).add(sum.get()));
+  });
+  return sum.get().div(step.mul(4));
+}
+
+/** How near counts as touching, after a ray has come this far. */
+export const toleranceAt = ({ camera }: Scene, travelled: Expr): Expr =>
+  travelled.max(camera.sceneSize / 2).mul(TUNING.hitTolerance);
+
+/** `Hit trace(vec3 origin, vec3 direction, float far, float side)`, where `side` is 1 in the open and -1 inside glass. */
+export function defineTrace(scene: Scene, fields: Fields): IrFunction {
+  const { linker } = fields;
+  const { planes, rest } = scene.parts;
+  const field = rest && fields.define(rest, { name: "map", band: 0 });
+  return defineFunction(
+    "trace",
+    { origin: VEC3, direction: VEC3, far: FLOAT, side: FLOAT },
+    HIT,
+    (b, origin, direction, far, side) => {
+      const hit = b.declare("hit", HIT);
+      const [found, distance, normal, slope, steps] = ["found", "distance", "normal", "slope", "steps"].map((name) =>
+        hit.member(name),
+      );
+      distance.set(far);
+      slope.set(1);
+      for (const plane of planes) {
+        crossPlane(linker, plane, origin, direction, distance.get(), (t, up) => {
+          found.set(true);
+          distance.set(t);
+          normal.set(up);
+        });
+      }
+
+      if (rest && field) {
+        const margin = 4 * TUNING.hitTolerance * scene.camera.sceneSize;
+        const [entry, exit] = spanWithin(
+          linker,
+          grown(
+            rest.extent,
+            AXES.map(() => margin),
+          ),
+          origin,
+          direction,
+          distance.get(),
+        );
+        const t = b.variable("t", entry);
+        b.loop(
+          () => t.get().lt(exit).and(steps.get().lt(scene.steps)),
+          () => {
+            const clearance = b.call(field, direction.mul(t.get()).add(origin)).mul(side).named("clearance");
+            const hasArrived = clearance.lt(toleranceAt(scene, t.get()));
+            t.set(t.get().add(clearance).max(0));
+            steps.set(steps.get().add(1));
+            b.if(hasArrived, () => b.break());
+          },
+        );
+        // A ray that has run out of steps is creeping along a surface, and takes that surface's colour.
+        b.if(t.get().lt(exit), () => {
+          const gradient = gradientOf(
+            b,
+            field,
+            direction.mul(t.get()).add(origin),
+            toleranceAt(scene, t.get()).mul(0.4),
+          );
+          const steepness = gradient.length().named("steepness");
+          found.set(true);
+          distance.set(t.get());
+          normal.set(steepness.gt(0).select(gradient.div(steepness), direction.neg()));
+          slope.set(steepness.clamp(0.1, 1));
+        });
+      }
+      hit.member("position").set(direction.mul(distance.get()).add(origin));
+      return hit.get();
+    },
+  );
+}

@@ -1,0 +1,65 @@
+/** A scene's field as plain functions, for whatever needs no picture: calls from JavaScript, slices and meshes. */
+import { defineFunction } from "../ir/builder.ts";
+import type { IrFunction } from "../ir/nodes.ts";
+import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
+import type { Fields } from "./field/fields.ts";
+import { operandsOf } from "./forms/fold.ts";
+import type { Form } from "./forms/form.ts";
+import { Sampling } from "./forms/sampling.ts";
+import type { Scalar } from "./formula/formula.ts";
+import { defineTrace, gradientOf, structOf, toleranceAt } from "./picture/trace.ts";
+import type { Scene } from "./scene.ts";
+import { Shape } from "./shape.ts";
+
+/** `float distance(vec3 p)`, which never overstates. It is exact below `band`, and without a finite one nothing is pruned. */
+export const defineDistance = (scene: Scene, fields: Fields, band: Scalar = Infinity): IrFunction =>
+  fields.define(scene.form, { name: "sceneDistance", band });
+
+/** `vec3 color(vec3 p)`: the linear base colour of the nearest surface. */
+export function defineColor(scene: Scene, fields: Fields, band: Scalar = 0): IrFunction {
+  const sampling = new Sampling(["color"], "Painted");
+  const painted = fields.define(scene.form, { name: "painted", band, sampling });
+  return defineFunction("sceneColor", { p: VEC3 }, VEC3, (b, p) => b.call(painted, p).member("color"));
+}
+
+/** `vec3 normal(vec3 p)`, which is zero where the field is level. */
+export function defineNormal(scene: Scene, fields: Fields): IrFunction {
+  const distance = defineDistance(scene, fields);
+  return defineFunction("sceneNormal", { p: VEC3 }, VEC3, (b, p) => {
+    const gradient = gradientOf(b, distance, p, toleranceAt(scene, p.length()));
+    return gradient.div(gradient.length().max(1e-20));
+  });
+}
+
+/** `distance` is negative for a miss. */
+const CAST = structOf("Cast", { distance: FLOAT, position: VEC3, normal: VEC3, leaf: FLOAT });
+
+/** `Cast cast(vec3 origin, vec4 directionAndFar)` */
+export function defineCast(scene: Scene, fields: Fields): IrFunction {
+  const trace = defineTrace(scene, fields);
+  const leafAt = fields.define(scene.form, { name: "leafAt", band: 0, sampling: new Sampling(["leaf"], "Leaf") });
+  return defineFunction("cast", { origin: VEC3, ray: VEC4 }, CAST, (b, origin, ray) => {
+    const hit = b.call(trace, origin, ray.swizzle("xyz").normalize(), ray.w, 1);
+    const position = hit.member("position");
+    const distance = hit.member("found").select(hit.member("distance"), -1);
+    return b.construct(CAST, [distance, position, hit.member("normal"), b.call(leafAt, position).member("leaf")]);
+  });
+}
+
+/** The user's shapes that hold a primitive, from the outermost in, and the innermost that was joined to others. */
+export function shapesAround(root: Form, leaf: number): { shape: Shape; path: Shape[] } {
+  const path: Shape[] = [];
+  let [rest, joined] = [leaf, 0];
+  for (let form: Form | undefined = root; form; ) {
+    if (form.owner instanceof Shape) path.push(form.owner);
+    const operands: readonly Form[] | undefined = operandsOf(form);
+    const before = path.length;
+    form = (operands ?? form.children).find(({ leaves }) => {
+      if (rest < leaves) return true;
+      rest -= leaves;
+      return false;
+    });
+    if (operands && form && (form.owner ?? form.children[0]?.owner) instanceof Shape) joined = before;
+  }
+  return { shape: path[joined], path };
+}

@@ -1,0 +1,32 @@
+/** Every constant that trades speed against something else. */
+export const TUNING = {
+  /** A run of operands this long becomes data, and is pruned. Shorter ones are straight-line code. */
+  leastMembers: 12,
+  /** A member this many times the median size stays out of its group's grid. */
+  giantSize: 12,
+
+  /** Finer cells have shorter lists, but a packet of pixels walks the list of every cell that it touches. */
+  cellsPerMember: 32,
+  leastCells: 4096,
+  mostCells: 2 ** 22,
+  /** The band around a group may multiply its cells by this much before they are made coarser. */
+  marginGrowth: 8,
+  /** Where shapes pile up, refinement stops before a group's lists pass this many entries. */
+  mostEntries: 2 ** 24,
+  /** A view ray steps by its cell's stored bound, and walks no list, while that is over this many cell sides. */
+  freeStep: 0.25,
+
+  /** Without lists, a box is tested if it holds this many primitives, in this share or less of the box around it. */
+  guardedLeaves: 3,
+  guardShrink: 0.7,
+
+  /** A view ray has arrived when the field is below this share of the way that it has come. */
+  hitTolerance: 3e-4,
+  viewSteps: 256,
+  shadowSteps: 96,
+  /** The least step of a shadow ray, as a share of the penumbra's width there. */
+  shadowStride: 0.25,
+  occlusionSamples: 4,
+  /** Occlusion and penumbras reach this share of the scene's size. Pruned fields are exact that far out. */
+  band: 0.12,
+} as const;
