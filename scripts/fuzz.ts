@@ -20,7 +20,7 @@ const kindOf = (fault: string | Error | undefined): string => (fault instanceof 
 
 let faults = 0;
 for (let seed = first; seed < first + count; seed++) {
-  const job = randomJob(seed);
+  const job = randomJob(seed, { isForCpu: true });
   for (const target of CPU_TARGETS) {
     const fault = await faultIn(job, target);
     if (!fault) continue;

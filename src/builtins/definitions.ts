@@ -32,7 +32,7 @@ const FORMULAS: Partial<Record<OperationName, Formula>> = {
 } satisfies Record<Exclude<OperationName, Intrinsic>, Formula>;
 
 /** These are cheaper when their second operand is known. */
-const SPECIALISED = new Set(["pow", "div", "rem", "level"]);
+const SPECIALISED = new Set(["pow", "div", "rem", "level", "bias"]);
 
 /** Constants would otherwise grow the table without end, in a server that compiles shader after shader. */
 const MOST_REMEMBERED = 4096;

@@ -3,7 +3,7 @@ import { loadNative, nativeObstacle } from "../../src/node/native.ts";
 import { compileKernel } from "../../src/render/cpu/compile.ts";
 import { bind, type HeapRange, runRegion } from "../../src/render/cpu/runner.ts";
 import { loadWasm } from "../../src/render/cpu/wasm-loader.ts";
-import { type Evaluator, gridEntryOf, RESULTS, resultWordsOf } from "./job.ts";
+import { type Evaluator, entryOf, RESULTS, resultWordsOf } from "./job.ts";
 
 const PAGE_BYTES = 65_536;
 const align = (bytes: number): number => Math.ceil(bytes / SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
@@ -12,7 +12,7 @@ const targetOf = (backend: "wasm" | "x64"): Evaluator => ({
   name: backend,
   arithmetic: backend === "x64" ? "fused" : "portable",
   async evaluate(job) {
-    const { kernel } = await compileKernel(gridEntryOf(job), { backend, sharedMemory: false });
+    const { kernel } = await compileKernel(entryOf(job), { backend, sharedMemory: false });
     const contents = new Map(job.buffers).set(RESULTS.name, new Int32Array(resultWordsOf(job)));
     const buffers = new Map<string, HeapRange>();
     let bytes = 0;
@@ -27,7 +27,8 @@ const targetOf = (backend: "wasm" | "x64"): Evaluator => ({
     const scratch = heap.subarray(bytes / 4);
     bind(scratch, kernel.layout, { uniforms: job.uniforms, buffers });
     const loaded = backend === "x64" ? loadNative(kernel, memory) : await loadWasm(kernel, memory);
-    const isFinished = runRegion(loaded, scratch, { left: 0, right: job.width, bottom: 0, top: job.height });
+    const [right, top] = job.isBatch ? [job.width * job.height, 1] : [job.width, job.height];
+    const isFinished = runRegion(loaded, scratch, { left: 0, right, bottom: 0, top });
     loaded.dispose();
     if (!isFinished) throw new Error("the kernel met its loop limit");
     const { start, words } = buffers.get(RESULTS.name);

@@ -1,5 +1,5 @@
 import type { Arithmetic } from "../../src/builtins/arithmetic.ts";
-import { interpretGrid } from "../../src/interpreter/interpret.ts";
+import { interpretBatch, interpretGrid } from "../../src/interpreter/interpret.ts";
 import { defineFunction } from "../../src/ir/builder.ts";
 import type { Expr } from "../../src/ir/expr.ts";
 import type { DataBuffer, EntryPoint, IrFunction } from "../../src/ir/nodes.ts";
@@ -14,6 +14,10 @@ export interface Job {
   readonly height: number;
   readonly uniforms: ReadonlyMap<string, Int32Array>;
   readonly buffers: ReadonlyMap<string, Int32Array>;
+  /** Set to run the cells as the items of a batch. */
+  readonly isBatch?: boolean;
+  /** How many words follow the results, for the function's own stores to `RESULTS`. */
+  readonly spareWords?: number;
 }
 
 /** Anything that runs IR. */
@@ -27,7 +31,8 @@ export interface Evaluator {
 
 export const RESULTS: DataBuffer = { name: "results", element: INT };
 
-export const resultWordsOf = ({ compute, width, height }: Job): number => width * height * sizeOf(compute.result);
+export const resultWordsOf = ({ compute, width, height, spareWords = 0 }: Job): number =>
+  width * height * sizeOf(compute.result) + spareWords;
 
 /** Each scalar of a value, as the int that has its bits. */
 export function wordsOf(value: Expr): Expr[] {
@@ -51,14 +56,15 @@ export function loadValue(buffer: DataBuffer, start: Expr, type: Type): Expr {
   return builder.construct(type, Array.from({ length: type.columns }, columnAt));
 }
 
-/** The grid entry that stores a job's results to `RESULTS`. */
-export function gridEntryOf({ compute, width }: Job): EntryPoint {
-  const main = defineFunction("main", { cell: IVEC2 }, VOID, (builder, cell) => {
+/** The entry that stores a job's results to `RESULTS`. */
+export function entryOf({ compute, width, isBatch }: Job): EntryPoint {
+  const main = defineFunction("main", { at: isBatch ? INT : IVEC2 }, VOID, (builder, at) => {
+    const cell = isBatch ? builder.vector(at.rem(width), at.div(width)) : at;
     const words = wordsOf(builder.call(compute, cell));
     const start = cell.y.mul(width).add(cell.x).mul(words.length);
     for (const [i, word] of words.entries()) builder.bufferStore(RESULTS, start.add(i), word);
   });
-  const entry: EntryPoint = { kind: "grid", main };
+  const entry: EntryPoint = { kind: isBatch ? "batch" : "grid", main };
   validateEntry(entry);
   return entry;
 }
@@ -70,7 +76,9 @@ export const interpreterWith = (arithmetic: Arithmetic): Evaluator => ({
     const results = new Int32Array(resultWordsOf(job));
     const buffers = new Map(job.buffers).set(RESULTS.name, results);
     const area = { left: 0, bottom: 0, right: job.width, top: job.height };
-    interpretGrid(gridEntryOf(job), area, { arithmetic, uniforms: job.uniforms, buffers, loopLimit: 20_000 });
+    const options = { arithmetic, uniforms: job.uniforms, buffers, loopLimit: 20_000 };
+    if (job.isBatch) interpretBatch(entryOf(job), job.width * job.height, options);
+    else interpretGrid(entryOf(job), area, options);
     return results;
   },
 });

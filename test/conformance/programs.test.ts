@@ -6,29 +6,30 @@ import { randomJob } from "./programs/generate.ts";
 import { disagreementsIn } from "./suite.ts";
 
 const SEEDS = Array.from({ length: 60 }, (_, seed) => seed);
+const jobOf = (seed) => randomJob(seed, { isForCpu: true });
 
 describe.each(CPU_TARGETS)("$name", (target) => {
   it.each(SEEDS)("agrees with the interpreter on random program %i", async (seed) => {
-    expect((await disagreementsIn(randomJob(seed), target)).slice(0, 3)).toEqual([]);
+    expect((await disagreementsIn(jobOf(seed), target)).slice(0, 3)).toEqual([]);
   });
 });
 
 describe("the random programs", () => {
-  it("use every kind of statement but lookups and buffer stores", () => {
+  it("use every kind of statement", () => {
     const kinds = new Set();
     for (const seed of SEEDS) {
-      for (const { body } of reachOf(randomJob(seed).compute).functions) walk(body, ({ kind }) => kinds.add(kind));
+      for (const { body } of reachOf(jobOf(seed).compute).functions) walk(body, ({ kind }) => kinds.add(kind));
     }
     expect([...kinds].sort().join(" ")).toBe(
-      "break bufferLoad call construct continue declare discard distinct extract if load loop operation return store",
+      "break bufferLoad bufferStore call construct continue declare discard distinct extract if load loop operation return sample store",
     );
   });
 
   it("mostly give different cells different traces", async () => {
     let varied = 0;
     for (const seed of SEEDS.slice(0, 20)) {
-      const words = await interpreterWith("portable").evaluate(randomJob(seed));
-      if (new Set(words.filter((_, i) => i % 5 === 4)).size > 4) varied++;
+      const words = await interpreterWith("portable").evaluate(jobOf(seed));
+      if (new Set(words.slice(0, 160).filter((_, i) => i % 5 === 4)).size > 4) varied++;
     }
     expect(varied).toBeGreaterThan(12);
   });

@@ -56,7 +56,7 @@ export async function disagreementsIn(job: Job, evaluator: Evaluator): Promise<s
   const actual = await evaluator.evaluate(job);
   const type = job.compute.result;
   const kinds = scalarKindsOf(type);
-  return Array.from({ length: job.width * job.height }, (_, cell) => {
+  const faults = Array.from({ length: job.width * job.height }, (_, cell) => {
     const [got, wanted] = [actual, expected].map((all) => [
       ...all.subarray(cell * kinds.length, (cell + 1) * kinds.length),
     ]);
@@ -64,4 +64,8 @@ export async function disagreementsIn(job: Job, evaluator: Evaluator): Promise<s
     const place = `(${cell % job.width}, ${Math.floor(cell / job.width)})`;
     return `cell ${place} gave ${describeValue(type, got)}, not ${describeValue(type, wanted)}`;
   }).flat();
+  for (let at = job.width * job.height * kinds.length; at < expected.length; at++) {
+    if (actual[at] !== expected[at]) faults.push(`word ${at} was stored as ${actual[at]}, not ${expected[at]}`);
+  }
+  return faults;
 }

@@ -29,14 +29,14 @@ const pictureOf = (kind, mipmaps = true) =>
   new Picture({ ...kind, ...EXTENTS[kind.dimension], mipmaps }, new Random(5));
 
 /** One lookup in each cell, with the operands in that cell's row. */
-function jobOf(picture, { sampler, mode, offset }, rows) {
+function jobOf(picture, { sampler, mode, offset, constant }, rows) {
   const texture = { name: "image", dimension: picture.extent.dimension, format: picture.extent.format, sampler };
   const kind = mode === "fetch" || mode === "size" ? "int" : "float";
   const types = rows[0].map((operand) => vectorOf(kind, operand.length));
   const compute = defineFunction("compute", { cell: IVEC2 }, sampleTypeOf(texture, mode, types), (builder, cell) => {
     const start = cell.y.mul(WIDTH).add(cell.x).mul(rows[0].flat().length);
     const operands = types.map((type, i) => loadValue(OPERANDS, start.add(rows[0].slice(0, i).flat().length), type));
-    return builder.sample(texture, mode, operands, offset);
+    return builder.sample(texture, mode, constant === undefined ? operands : [operands[0], constant], offset);
   });
   const words = Int32Array.from(rows.flat(2), (x) => wordOf(x, kind));
   const buffers = new Map([["image", picture.words]]).set(OPERANDS.name, words);
@@ -193,6 +193,20 @@ describe("texels", () => {
       picture.words.fill(-value, picture.layout.header.length);
       expect(new Set((await resultsOf(job)).flat())).toEqual(new Set([value]));
     }
+  });
+
+  it.each([
+    ["level", 0],
+    ["level", 1.5],
+    ["bias", -100],
+    ["bias", -1],
+  ])("are the same for a %s of %d, whether it is a constant or not", async (mode, extra) => {
+    const picture = pictureOf({ dimension: "2d", format: "rgba8" });
+    const rows = randomRows(mode, 2, new Random(1)).map(([point]) => [point, [extra]]);
+    const [given, known] = [undefined, extra].map((constant) =>
+      jobOf(picture, { sampler: LINEAR, mode, constant }, rows),
+    );
+    expect(await resultsOf(known)).toEqual(await resultsOf(given));
   });
 
   it("lie level after level, down to a single one", () => {

@@ -7,6 +7,9 @@ import { CubePoint } from "./cube.ts";
 import { filterLevel, lerp } from "./filters.ts";
 import { Image, type Level, texelOffset } from "./image.ts";
 
+/** Shaders ask for the base level with a bias such as -100. No texture has levels enough to outweigh this one. */
+const LEAST_BIAS = -16;
+
 /** A place in a texture, whatever its dimension. */
 interface Site {
   gradientOf(change: Expr): Expr;
@@ -46,7 +49,7 @@ function filtered(image: Image, { mode, offset }: Sample, point: Expr, extras: r
   const { minFilter, magFilter, mipFilter } = texture.sampler;
   const site = texture.dimension === "cube" ? new CubePoint(point) : flatSite(point, offset);
   const magnify = (): Expr => site.filter(image, image.baseLevel(), magFilter);
-  const isNeverMinified = mode === "level" && (knownValueOf(extras[0]) ?? 1) <= 0;
+  const isNeverMinified = mode !== "gradient" && (knownValueOf(extras[0]) ?? 1) <= (mode === "bias" ? LEAST_BIAS : 0);
   if (isNeverMinified || (mipFilter === "none" && minFilter === magFilter)) return magnify();
 
   let [detail] = extras;

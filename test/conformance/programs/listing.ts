@@ -21,7 +21,7 @@ export function listingOf(root: IrFunction): string {
     if (it.kind === "store") return `${operand(it.place)} = ${operand(it.value)}`;
     const operands = (it.kind === "call" ? it.operands : operandsOf(it)).map(operand).join(", ");
     if (it.kind === "declare") return `declare ${nameOf(it.variable.type)} ${variable(it.variable)}(${operands})`;
-    return `${it.operation ?? it.callee?.name ?? it.buffer?.name ?? it.kind}(${operands})`;
+    return `${it.operation ?? it.mode ?? it.callee?.name ?? it.buffer?.name ?? it.kind}(${operands})`;
   }
 
   const linesOf = (block: Block): string[] =>

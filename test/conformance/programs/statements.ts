@@ -1,10 +1,10 @@
 import type { Builder } from "../../../src/ir/builder.ts";
 import type { Expr } from "../../../src/ir/expr.ts";
 import { FLOAT, INT, sizeOf, type Type, VEC2, VOID } from "../../../src/ir/types.ts";
-import { wordsOf } from "../job.ts";
+import { RESULTS, wordsOf } from "../job.ts";
 import type { Random } from "../random.ts";
 import { Expressions } from "./expressions.ts";
-import { TYPES, type World } from "./world.ts";
+import { LOG_WORDS, TYPES, type World } from "./world.ts";
 
 /** Keeps the interpreter quick: a call or a loop is written only while a function's cost stays under this. */
 const COST_LIMIT = 2500;
@@ -50,6 +50,8 @@ export class Statements {
         [7, () => this.store()],
         [2, () => this.observe(this.expressions.of(this.random.pick([FLOAT, INT])))],
         [3, () => this.call(context)],
+        [this.world.logStart ? 1 : 0, () => this.log()],
+        [this.world.texture && context.repeats < 8 ? this.random.below(2) : 0, () => this.lookUp(context)],
         [context.depth === 0 && this.isQuadWhole ? 1 : 0, () => this.differentiate()],
         [4 * nested, () => this.branch(context)],
         [context.repeats < 40 ? 3 * nested : 0, () => this.loop(context)],
@@ -93,6 +95,23 @@ export class Statements {
     const isAccumulated = (type === FLOAT || type === INT) && random.chance(0.5);
     const value = expressions.of(type);
     place.set(isAccumulated ? place.get()[random.pick(["add", "add", "sub", "min", "max"])](value) : value);
+  }
+
+  private log(): void {
+    const { builder, expressions } = this;
+    const index = builder
+      .ref(this.world.logStart)
+      .get()
+      .add(expressions.of(INT, 0).and(LOG_WORDS - 1));
+    builder.bufferStore(RESULTS, index, expressions.of(INT));
+  }
+
+  private lookUp({ repeats }: Context): void {
+    const { builder, expressions } = this;
+    const color = builder.sample(this.world.texture, "level", [expressions.of(VEC2, 1), expressions.of(FLOAT, 1)]);
+    expressions.values.push(color);
+    this.observe(color.at(this.random.below(4)));
+    this.cost += 30 * repeats;
   }
 
   private differentiate(): void {

@@ -1,6 +1,6 @@
 /** What a random program's functions share. */
 import { constantOfWords } from "../../../src/ir/constants.ts";
-import type { Constant, DataBuffer, IrFunction, Variable } from "../../../src/ir/nodes.ts";
+import type { Constant, DataBuffer, IrFunction, Texture, Variable } from "../../../src/ir/nodes.ts";
 import {
   arrayOf,
   BOOL,
@@ -47,6 +47,8 @@ export const BUFFERS: DataBuffer[] = [
   { name: "colors", element: VEC4 },
 ];
 
+export const LOG_WORDS = 4;
+
 /** A function, with what its callers must know. */
 export interface Callee {
   readonly fn: IrFunction;
@@ -62,6 +64,10 @@ export interface World {
   /** A hash of the values that the program has observed, in order. */
   readonly trace: Variable;
   readonly callees: Callee[];
+  /** Where the cell's own `LOG_WORDS` words start in the results, if the program may store to them. */
+  readonly logStart?: Variable;
+  /** Looked up at explicit levels, which mean the same in divergent flow. */
+  readonly texture?: Texture;
 }
 
 /** Mostly small, so that comparisons go both ways and indices are often in range. */
