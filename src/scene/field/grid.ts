@@ -51,7 +51,10 @@ export interface Lookup {
 export function lookUp(b: Builder, grid: GridUniforms, p: Expr, { band, onBound, onCell }: Lookup): void {
   const [frame, size] = [b.ref(grid.frame).get(), b.ref(grid.size).get()];
   const inCells = p.sub(frame.swizzle("xyz")).mul(b.expr(1).div(frame.w)).named("inCells");
-  const beyond = inCells.sub(inCells.clamp(0, size.swizzle("xyz").toFloat().mul(0.999999)));
+  const beyond = inCells
+    .neg()
+    .max(inCells.sub(size.swizzle("xyz").toFloat().mul(0.999999)))
+    .max(0);
   const gapSquared = beyond.dot(beyond).mul(frame.w.mul(frame.w)).named("gapSquared");
   const outside = (): void => {
     const margin = b.ref(grid.band).get().mul(1.001);
