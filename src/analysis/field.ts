@@ -1,7 +1,7 @@
 /** Finds the distance function of a shader, as a function of the point alone. */
 import { imageLayoutOf } from "../builtins/textures/layout.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
-import { analysisMessages } from "../diagnostics/messages/analysis.ts";
+import * as messages from "../diagnostics/messages/analysis.ts";
 import type { Span } from "../diagnostics/span.ts";
 import { defineFunction } from "../ir/builder.ts";
 import { constantOfWords } from "../ir/constants.ts";
@@ -63,7 +63,7 @@ function likeliestName(functions: readonly IrFunction[]): string {
   const pool = usual.length > 0 ? usual : candidates.filter(({ result }) => result === FLOAT);
   const outermost = pool.filter((fn) => !pool.some((other) => other !== fn && reachOf(other).functions.has(fn)));
   const names = new Set(outermost.map(({ name }) => name));
-  if (names.size !== 1) fail(analysisMessages.noField([...new Set(candidates.map(({ name }) => name))]));
+  if (names.size !== 1) fail(messages.noField([...new Set(candidates.map(({ name }) => name))]));
   return outermost[0].name;
 }
 

@@ -1,6 +1,6 @@
 /** The sites of a distance function that the user has named: `map`, or `map.y` or `map.dist` for part of its result. */
 import { fail } from "../diagnostics/diagnostic.ts";
-import { analysisMessages } from "../diagnostics/messages/analysis.ts";
+import * as messages from "../diagnostics/messages/analysis.ts";
 import type { Block, IrFunction, Loop } from "../ir/nodes.ts";
 import { FLOAT, nameOf, partCountOf, partTypeOf, type Type, VEC3 } from "../ir/types.ts";
 import { blocksOf, reachOf } from "../ir/walk.ts";
@@ -39,16 +39,16 @@ export function resolveName(name: string, functions: readonly IrFunction[]): Map
   const overloads = functions.filter((fn) => fn.name === functionName);
   if (overloads.length === 0) {
     const candidates = new Set(functions.filter(canBeField).map((fn) => fn.name));
-    fail(analysisMessages.noSuchFunction(functionName, [...candidates]));
+    fail(messages.noSuchFunction(functionName, [...candidates]));
   }
   const fitting = overloads.filter(takesPoint);
-  if (fitting.length === 0) fail(analysisMessages.takesNoPoint(functionName), overloads[0].span);
+  if (fitting.length === 0) fail(messages.takesNoPoint(functionName), overloads[0].span);
   const resolved = new Map<IrFunction, number[]>();
   for (const fn of fitting) {
     const parts = floatIn(fn.result, members);
     if (parts) resolved.set(fn, parts);
   }
-  if (resolved.size === 0) fail(analysisMessages.givesNoFloat(name, nameOf(fitting[0].result)), fitting[0].span);
+  if (resolved.size === 0) fail(messages.givesNoFloat(name, nameOf(fitting[0].result)), fitting[0].span);
   return resolved;
 }
 

@@ -6,12 +6,13 @@ function choices(candidates: readonly string[]): string {
   return ` These take a point: ${names.join(", ")}${candidates.length > LISTED ? ", and more" : ""}.`;
 }
 
-export const analysisMessages = {
-  noField: (candidates: readonly string[]): string =>
-    `Could not tell which function is the distance field. Name it with --function.${choices(candidates)}`,
-  noSuchFunction: (name: string, candidates: readonly string[]): string =>
-    `The shader uses no function named \`${name}\`.${choices(candidates)}`,
-  takesNoPoint: (name: string): string => `\`${name}\` takes no vec3, so it cannot be a distance function.`,
-  givesNoFloat: (name: string, result: string): string =>
-    `\`${name}\` is not a distance: the function returns ${result}. Name a float, such as \`map\`, \`map.y\` or \`map.dist\`.`,
-};
+export const noField = (candidates: readonly string[]): string =>
+  `Could not tell which function is the distance field. Name it with --function.${choices(candidates)}`;
+
+export const noSuchFunction = (name: string, candidates: readonly string[]): string =>
+  `The shader uses no function named \`${name}\`.${choices(candidates)}`;
+
+export const takesNoPoint = (name: string): string => `\`${name}\` takes no vec3, so it cannot be a distance function.`;
+
+export const givesNoFloat = (name: string, result: string): string =>
+  `\`${name}\` is not a distance: the function returns ${result}. Name a float, such as \`map\`, \`map.y\` or \`map.dist\`.`;

@@ -106,7 +106,8 @@ export class CpuDevice implements ComputeDevice {
     return codeOn(this.executor, await compileKernel(entry, { backend, sharedMemory: heap.isShared }));
   }
 
-  private async blocksOf({ images, buffers }: Bindings): Promise<Map<string, Block>> {
+  /** The memory behind some bindings, with mip levels up to date. */
+  async blocksOf({ images, buffers }: Bindings): Promise<Map<string, Block>> {
     for (const image of images.values() as Iterable<CpuImage>) {
       if (!image.shape.mipmaps) continue;
       image.mipmaps ??= this.buildMipmaps(image);

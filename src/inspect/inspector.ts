@@ -1,0 +1,183 @@
+/** The inspector's interface: open a frame of a program, then replay its pixels or make views of it. */
+import { judge } from "../analysis/evidence.ts";
+import { type Sighting, type Survey, survey, tracerOf } from "../analysis/survey.ts";
+import type { Run, Tracer } from "../analysis/tracer.ts";
+import { fail } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/inspect.ts";
+import { HOST_FILE } from "../glsl/lower/symbols.ts";
+import { interpretPixels } from "../interpreter/interpret.ts";
+import type { Pass } from "../ir/program.ts";
+import { reachOf } from "../ir/walk.ts";
+import { floatOfWord } from "../ir/words.ts";
+import type { CpuDevice } from "../render/cpu/device.ts";
+import type { Control, Resource } from "../render/device.ts";
+import { checkOneOf } from "../render/limits.ts";
+import type { Playable } from "../render/playable.ts";
+import { Renderer, type RendererOptions } from "../render/renderer.ts";
+import { diagnoseMarches } from "./diagnose.ts";
+import { LineRecorder } from "./lines.ts";
+import { marchesOf } from "./marches.ts";
+import { diagnoseColor } from "./non-finite.ts";
+import type { Diagnosis, Inspection } from "./report.ts";
+import { FieldSampler, type Sample } from "./sampler.ts";
+import { type FieldSlice, type SliceOptions, sliceThrough } from "./slice.ts";
+import { type Moment, type StagedFrame, type StagedPass, stageFrame } from "./staging.ts";
+import { VIEWS, type ViewName, viewProgram } from "./views.ts";
+
+export interface Target {
+  /** Names the distance function where analysis fails: `map`, or `map.y` or `map.dist` for a part of its result. */
+  readonly function?: string;
+  /** By default the image, or else the first buffer that marches. */
+  readonly pass?: string;
+}
+
+export interface Replay {
+  readonly inspection: Inspection;
+  /** Cuts the field along the march at an index. The frame must still be open. */
+  slice(march: number, options?: SliceOptions): Promise<FieldSlice>;
+}
+
+/** Enough to choose the scale of a view. */
+const PIXELS_FOR_VIEW = 9;
+
+/** A program to inspect. It keeps its analysis and its compiled fields, so only the first pixel pays for them. */
+export class Inspector implements Resource {
+  readonly renderer: Renderer;
+  readonly sampler: FieldSampler;
+  private readonly device: CpuDevice;
+  private readonly tracers = new Map<string, Tracer>();
+
+  /** With the `wasm` back end, replays have the very bits that the device draws. */
+  constructor(device: CpuDevice, program: Playable, options: RendererOptions) {
+    this.device = device;
+    this.renderer = new Renderer(device, program, options);
+    this.sampler = new FieldSampler(device);
+  }
+
+  /** Draws the buffers of one frame, if the program has any. */
+  async open(moment: Moment, control: Control = {}): Promise<InspectedFrame> {
+    return new InspectedFrame(this, moment, await stageFrame(this.device, this.renderer, moment, control), control);
+  }
+
+  tracerOf(pass: Pass, name?: string): Tracer {
+    const key = JSON.stringify([pass.name, name]);
+    const tracer = this.tracers.get(key) ?? tracerOf(pass.entry, name);
+    this.tracers.set(key, tracer);
+    return tracer;
+  }
+
+  dispose(): void {
+    this.sampler.dispose();
+    this.renderer.dispose();
+  }
+}
+
+export class InspectedFrame implements Resource {
+  private readonly inspector: Inspector;
+  private readonly moment: Moment;
+  private readonly staged: StagedFrame;
+  private readonly control: Control;
+  private readonly surveys = new Map<Tracer, Survey>();
+
+  constructor(inspector: Inspector, moment: Moment, staged: StagedFrame, control: Control) {
+    this.inspector = inspector;
+    this.moment = moment;
+    this.staged = staged;
+    this.control = control;
+  }
+
+  /** Replays a pixel, counted from the top left. */
+  async replay(x: number, y: number, target: Target = {}): Promise<Replay> {
+    const { size, state } = this.moment;
+    const isInside = (at: number, end: number): boolean => Number.isInteger(at) && at >= 0 && at < end;
+    if (!isInside(x, size.width) || !isInside(y, size.height))
+      fail(messages.pixelOutside(x, y, size.width, size.height));
+    const row = size.height - 1 - y;
+    const staged = this.choosePass(target);
+    const [image] = this.staged.passes;
+    const tracer = this.inspector.tracerOf(staged.pass, target.function);
+    const recorder = new LineRecorder((file) => file.name !== HOST_FILE);
+    const trace = tracer.trace(x, row, staged.forReplay(), recorder.follower);
+
+    // One pixel often shows enough. One whose rays end at once does not, and the rest of the picture is asked.
+    let verdict = judge(tracer.sites, trace.runs);
+    if (verdict.proven.size === 0)
+      verdict = judge(tracer.sites, [...trace.runs, ...this.surveyOf(staged, target).runs]);
+    const runs = trace.runs.filter(({ site }) => verdict.sites.has(site));
+    const sampleOf = (run: Run): Sample => this.inspector.sampler.of(run, staged.bindings, this.control);
+    const marches = await marchesOf(runs, sampleOf);
+
+    const passColor = trace.color.map(floatOfWord);
+    const color =
+      staged === image ? passColor : interpretPixels(image.pass.entry, image.forReplay())(x, row).map(floatOfWord);
+    const inPass = diagnoseColor(staged.pass, passColor, x, row, staged.forReplay());
+    const inColor = inPass.length > 0 ? inPass : diagnoseColor(image.pass, color, x, row, image.forReplay());
+    const message = verdict.sites.size > 0 ? messages.pixelHasNoMarch() : messages.noMarch();
+    const noMarch: Diagnosis[] = marches.length > 0 ? [] : [{ kind: "no-march", severity: "note", message }];
+    return {
+      inspection: {
+        pixel: [x, y],
+        size: [size.width, size.height],
+        time: state.time,
+        color,
+        pass: { name: staged.pass.name, color: passColor },
+        marches,
+        diagnoses: [...inColor, ...(await diagnoseMarches(marches, runs, sampleOf)), ...noMarch],
+        lines: recorder.linesOf(runs),
+      },
+      async slice(march, options = {}): Promise<FieldSlice> {
+        if (!marches[march]) fail(messages.noSuchMarch(march + 1, marches.length));
+        return sliceThrough(march, marches[march], sampleOf(runs[march]), options);
+      },
+    };
+  }
+
+  /** A program that draws a view, at any time and size. Its added parameters start at values that suit this frame. */
+  view(name: ViewName, target: Target = {}): Playable {
+    checkOneOf("view", name, VIEWS);
+    const staged = name === "nan" && target.pass === undefined ? this.staged.passes[0] : this.choosePass(target);
+    const sightings = (): readonly Sighting[] => {
+      const { views } = survey(
+        this.inspector.tracerOf(staged.pass, target.function),
+        staged.forReplay(),
+        PIXELS_FOR_VIEW,
+      );
+      return views.length > 0 ? views : fail(messages.noMarch());
+    };
+    return viewProgram(this.inspector.renderer.program, staged.pass, name, sightings);
+  }
+
+  dispose(): void {
+    this.staged.dispose();
+  }
+
+  private surveyOf(staged: StagedPass, target: Target): Survey {
+    const tracer = this.inspector.tracerOf(staged.pass, target.function);
+    const known = this.surveys.get(tracer) ?? survey(tracer, staged.forReplay());
+    this.surveys.set(tracer, known);
+    return known;
+  }
+
+  private choosePass(target: Target): StagedPass {
+    const { passes } = this.staged;
+    if (target.pass !== undefined) {
+      const named = passes.find(({ pass }) => pass.name.toLowerCase() === target.pass?.toLowerCase());
+      return (
+        named ??
+        fail(
+          messages.noSuchPass(
+            target.pass,
+            passes.map(({ pass }) => pass.name),
+          ),
+        )
+      );
+    }
+    const functionName = target.function?.split(".")[0];
+    const callers = passes.filter(
+      ({ pass }) => !functionName || [...reachOf(pass.entry.main).functions].some(({ name }) => name === functionName),
+    );
+    const marching =
+      callers.length > 1 ? callers.find((each) => this.surveyOf(each, target).views.length > 0) : undefined;
+    return marching ?? callers.at(0) ?? passes[0];
+  }
+}

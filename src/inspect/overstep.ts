@@ -1,0 +1,76 @@
+/** Looks between the steps of a march for a surface that it stepped through. */
+import { add, gap, lengthOf, subtract, type Vec3 } from "../analysis/geometry.ts";
+import type { Overstep } from "../diagnostics/messages/inspect.ts";
+import { lastStepOf, usefulStepsOf } from "./marches.ts";
+import type { March, MarchStep } from "./report.ts";
+import { gradientsAt, type Sample } from "./sampler.ts";
+
+const SAMPLES_PER_STEP = 32;
+const MOST_STEPS = 512;
+/** A step that goes less than this share of its length past a surface has only rounded. */
+const SLACK = 0.05;
+/** Against the ray's length, anything shallower is as good as on the surface. */
+const SHALLOW = 1e-3;
+
+export interface Crossing extends Overstep {
+  /** The length of the steps over the distance, where that is the same for all of them. */
+  readonly factor?: number;
+  /** Whether the field promised more room than there was. If not, the fault is the step's. */
+  readonly isFieldAtFault: boolean;
+}
+
+function constantFactorOf(steps: readonly MarchStep[]): number | undefined {
+  const factors = steps.slice(1).map(({ position }, i) => gap(position, steps[i].position) / steps[i].distance);
+  return factors.every((factor) => Math.abs(factor / factors[0] - 1) < 0.01) ? factors[0] : undefined;
+}
+
+const roundDown = (factor: number): number => {
+  const unit = 10 ** (Math.floor(Math.log10(factor)) - 1);
+  return Number((Math.floor(factor / unit + 1e-3) * unit).toPrecision(2));
+};
+
+export async function findCrossing(march: March, sample: Sample): Promise<Crossing | undefined> {
+  const steps = march.steps
+    .slice(0, Math.min(usefulStepsOf(march) + 1, MOST_STEPS))
+    .filter(({ t }) => Number.isFinite(t));
+  if (steps.length < 2 || !(steps[0].distance > 0)) return undefined;
+  const points = steps.slice(1).flatMap(({ position }, i) => {
+    const from = steps[i].position;
+    return Array.from({ length: SAMPLES_PER_STEP }, (_, j) =>
+      add(from, subtract(position, from), (j + 1) / SAMPLES_PER_STEP),
+    );
+  });
+  points.unshift(steps[0].position);
+  const distances = await sample(points);
+  const tOf = (point: Vec3): number => gap(point, points[0]);
+  const deep = distances.findIndex((distance, i) => distance < -SHALLOW * tOf(points[i]));
+  if (deep < 1) return undefined;
+
+  const outside = distances.findLastIndex((distance, i) => i < deep && distance > 0);
+  const share = distances[outside] / (distances[outside] - distances[outside + 1]);
+  const surface = add(points[outside], subtract(points[outside + 1], points[outside]), share);
+  const index = Math.floor(outside / SAMPLES_PER_STEP);
+  const [before, after] = [steps[index], steps[index + 1]];
+  const room = gap(surface, before.position);
+  if (room > (1 - SLACK) * gap(after.position, before.position)) return undefined;
+
+  // No step may pass the surface from anywhere before it, nor where a ray meets it head on.
+  const [gradient] = await gradientsAt(sample, [surface], tOf(surface));
+  const limits = points
+    .slice(0, outside)
+    .map((point, i) => (distances[i] > 0 ? gap(surface, point) / distances[i] : 1));
+  const safest = limits.reduce(
+    (a, b) => Math.min(a, b),
+    Math.min(1, room / before.distance, 1 / lengthOf(gradient) || 1),
+  );
+  const end = lastStepOf(march);
+  return {
+    step: index + 1,
+    distance: before.distance,
+    room,
+    safeFactor: roundDown(safest),
+    recovered: gap(end.position, surface) < 5 * SHALLOW * tOf(surface),
+    factor: constantFactorOf(steps.slice(0, index + 2)),
+    isFieldAtFault: room < (1 - SLACK) * before.distance,
+  };
+}

@@ -1,0 +1,95 @@
+/** Samples the field on a plane through a ray. */
+import { add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
+import { usefulStepsOf } from "./marches.ts";
+import type { March } from "./report.ts";
+import { gradientsAt, type Sample } from "./sampler.ts";
+
+/** The distances at the centres of a grid of square cells. */
+export interface FieldSlice {
+  /** The index of the march that it was cut for. */
+  readonly march: number;
+  /** The ray's start, and the plane's two unit axes. */
+  readonly origin: Vec3;
+  readonly along: Vec3;
+  readonly up: Vec3;
+  /** The grid's top left corner on those axes, and the side of a cell. */
+  readonly left: number;
+  readonly top: number;
+  readonly cell: number;
+  readonly columns: number;
+  readonly rows: number;
+  /** Row by row, from the top. */
+  readonly distances: readonly number[];
+}
+
+export interface SliceOptions {
+  /** Width over height. 2.2 by default. */
+  readonly aspect?: number;
+  /** Magnifies the slice around the step at index `focus`, which is the last by default. */
+  readonly zoom?: number;
+  readonly focus?: number;
+}
+
+const CELLS = 22_000;
+/** Shares of the ray's length that are shown before its start and after its end. */
+const MARGINS = { before: 0.16, after: 0.3 };
+const STEPS_TO_ORIENT = 24;
+
+const across = (vector: Vec3, along: Vec3): Vec3 => add(vector, along, -dot(vector, along));
+
+/**
+ * A step's circle touches a surface only in the plane that holds the field's gradient there. So the slice is turned
+ * about the ray to hold as much of the gradients as it can, and is otherwise upright.
+ */
+function upOf(along: Vec3, gradients: readonly Vec3[], weights: readonly number[]): Vec3 {
+  const upright = unit(across(Math.abs(along[1]) < 0.99 ? [0, 1, 0] : [0, 0, -1], along)) as Vec3;
+  const pulls = gradients.map((gradient) => across(unit(gradient) ?? along, along));
+  // Power iteration, which finds the main axis of the pulls.
+  let up = add(upright, pulls[pulls.length - 1], 0.1);
+  for (let i = 0; i < 24; i++) {
+    const pulled = pulls.reduce(
+      (sum, pull, j) => add(sum, pull, weights[j] * dot(pull, up)),
+      add([0, 0, 0], upright, 1e-6),
+    );
+    up = unit(pulled) ?? upright;
+  }
+  return dot(up, upright) < 0 ? add([0, 0, 0], up, -1) : up;
+}
+
+export async function sliceThrough(
+  index: number,
+  march: March,
+  sample: Sample,
+  { aspect = 2.2, zoom = 1, focus }: SliceOptions,
+): Promise<FieldSlice> {
+  const steps = march.steps.slice(0, usefulStepsOf(march));
+  const origin: Vec3 = isFinitePoint(steps[0].position) ? steps[0].position : [0, 0, 0];
+  const along = march.direction ?? [0, 0, -1];
+  const reach = steps.reduce((most, { t }) => Math.max(most, t || 0), 0);
+  const length = reach || 3 * Math.abs(steps[0].distance) || 1;
+
+  const guides = steps.filter((_, i) => i < STEPS_TO_ORIENT || i === steps.length - 1);
+  const gradients = await gradientsAt(
+    sample,
+    guides.map(({ position }) => position),
+    length,
+  );
+  const weights = guides.map(
+    ({ distance }, i) => (i === guides.length - 1 ? 0.3 : 0) + (Math.abs(distance) / length || 0),
+  );
+  const up = upOf(along, gradients, weights);
+
+  const columns = Math.round(Math.sqrt(CELLS * aspect));
+  const rows = Math.round(columns / aspect);
+  const cell = (length * (1 + MARGINS.before + MARGINS.after)) / zoom / columns;
+  const target = subtract((steps[focus ?? -1] ?? steps[steps.length - 1]).position, origin);
+  const middle = reach ? (length * (1 + MARGINS.after - MARGINS.before)) / 2 : 0;
+  // Zooming in slides the middle of the view to the step in focus.
+  const pull = isFinitePoint(target) ? 1 - 1 / zoom : 0;
+  const left = (pull ? middle + pull * (dot(target, along) - middle) : middle) - (columns * cell) / 2;
+  const top = (pull ? pull * dot(target, up) : 0) + (rows * cell) / 2;
+  const points = Array.from({ length: columns * rows }, (_, i) =>
+    add(add(origin, along, left + ((i % columns) + 0.5) * cell), up, top - (Math.floor(i / columns) + 0.5) * cell),
+  );
+  return { march: index, origin, along, up, left, top, cell, columns, rows, distances: await sample(points) };
+}
