@@ -50,7 +50,8 @@ function withTextures(entry: EntryPoint, frame: ReplayFrame): ReplayFrame {
   return { ...frame, buffers: new Map([...blanks, ...(frame.buffers ?? [])]) };
 }
 
-function marchedField(entry: EntryPoint, frame: ReplayFrame, name?: string): Field | undefined {
+/** The field of a pass that is seen to march, or to call the function that `name` names. */
+export function marchedField(entry: EntryPoint, frame: ReplayFrame, name?: string): Field | undefined {
   const { views, runs } = survey(tracerOf(entry, name), withTextures(entry, frame));
   const run = views.at(0)?.run ?? (name === undefined ? undefined : runs.at(0));
   return run && fieldOfRun(run);

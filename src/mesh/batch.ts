@@ -32,33 +32,30 @@ export type Arguments = readonly (readonly [Variable | DataBuffer, Words])[];
 /** Runs a function with the field bound, and gives its results. */
 export type RunBatch = (fn: BatchFunction, count: number, given: Arguments) => Promise<ArrayBuffer>;
 
-interface BatchContext {
-  readonly bindings: Bindings;
-  /** Given to every function, beside its own. */
-  readonly shared: Arguments;
-  readonly signal?: AbortSignal;
-}
-
 /** Maps functions over ranges on a device, and compiles each when it is first used. */
 export class Batches implements Resource {
   private readonly device: ComputeDevice;
+  private readonly bindings: Bindings;
+  private readonly signal: AbortSignal | undefined;
   private readonly kernels = new ResourceCache();
 
-  constructor(device: ComputeDevice) {
+  constructor(device: ComputeDevice, bindings: Bindings, signal?: AbortSignal) {
     this.device = device;
+    this.bindings = bindings;
+    this.signal = signal;
   }
 
-  async map(fn: BatchFunction, count: number, given: Arguments, context: BatchContext): Promise<ArrayBuffer> {
+  async map(fn: BatchFunction, count: number, given: Arguments): Promise<ArrayBuffer> {
     if (count === 0) return new ArrayBuffer(0);
-    const { device } = this;
+    const { device, bindings, signal } = this;
     const kernel = await this.kernels.get(fn.name, () => device.compileBatch(entryOf(fn)));
-    const uniforms = new Map(context.bindings.uniforms);
-    const buffers = new Map(context.bindings.buffers);
+    const uniforms = new Map(bindings.uniforms);
+    const buffers = new Map(bindings.buffers);
     const results = device.createBuffer(count * sizeOf(fn.result));
     const owned = [results];
     try {
       buffers.set(resultsOf(fn).name, results);
-      for (const [target, words] of [...context.shared, ...given]) {
+      for (const [target, words] of given) {
         if ("space" in target) {
           uniforms.set(target.name, new Int32Array(words.buffer, words.byteOffset, words.length));
           continue;
@@ -68,7 +65,7 @@ export class Batches implements Resource {
         buffer.write(words);
         buffers.set(target.name, buffer);
       }
-      await kernel.run(count, { uniforms, buffers, images: context.bindings.images }, { signal: context.signal });
+      await kernel.run(count, { uniforms, buffers, images: bindings.images }, { signal });
       return await results.read();
     } finally {
       for (const buffer of owned) buffer.dispose();

@@ -20,29 +20,21 @@ export async function createMesh(device: ComputeDevice, field: Field, options: M
   const { resolution, tolerance, scale, colors, bounds: given, signal, onProgress } = settingsOf(options);
   const gridField = new GridField(field, colors);
   const contourer = new Contourer(gridField);
-  const batches = new Batches(device);
+  const batches = new Batches(device, field.bindings, signal);
 
-  async function within<T>(
-    region: Bounds | undefined,
-    shared: Arguments,
-    use: (run: RunBatch) => Promise<T>,
-  ): Promise<T> {
-    const bindings = await field.bind(region, signal);
-    try {
-      return await use((fn, count, given) => batches.map(fn, count, given, { bindings, shared, signal }));
-    } finally {
-      bindings.dispose?.();
-    }
-  }
+  const runWith =
+    (shared: Arguments): RunBatch =>
+    (fn, count, given) =>
+      batches.map(fn, count, [...shared, ...given]);
 
   async function finish(surface: Surface, grid: Grid, run: RunBatch): Promise<Mesh> {
     if (surface.triangles.length === 0) fail(messages.empty(field.name, given !== undefined, grid.cellSize));
     const positions = positionsOf(surface.vertices, grid, scale);
-    const triangles = Uint32Array.from(surface.triangles);
+    const triangles = new Uint32Array(surface.triangles);
     return {
       positions,
       triangles,
-      wedges: await wedgesOf(surface, positions, gridField, run),
+      wedges: await wedgesOf(surface, gridField, run),
       bounds: boundsOfPoints(positions),
       volume: volumeOf(positions, triangles),
       cellSize: grid.cellSize * scale,
@@ -50,16 +42,14 @@ export async function createMesh(device: ComputeDevice, field: Field, options: M
   }
 
   try {
-    let bounds = given ?? (await within(undefined, [], (run) => findBounds(field, run)));
+    let bounds = given ?? (await findBounds(field, runWith([])));
     for (let growths = 0; growths <= MOST_GROWTHS; growths++) {
       const grid = gridOver(bounds, resolution);
-      const mesh = await within(bounds, argumentsOfGrid(grid), async (run) => {
-        const surface = await contourer.contour(grid, tolerance, run, onProgress);
-        const wider = given ? undefined : widenWhereCut(surface, grid);
-        if (!wider) return finish(surface, grid, run);
-        bounds = checkFinite(field, wider);
-      });
-      if (mesh) return mesh;
+      const run = runWith(argumentsOfGrid(grid));
+      const surface = await contourer.contour(grid, tolerance, run, onProgress);
+      const wider = given ? undefined : widenWhereCut(surface, grid);
+      if (!wider) return await finish(surface, grid, run);
+      bounds = checkFinite(field, wider);
     }
     return fail(messages.unbounded(field.name));
   } finally {

@@ -1,5 +1,4 @@
-import type { Builder } from "../ir/builder.ts";
-import type { Expr } from "../ir/expr.ts";
+import type { IrFunction } from "../ir/nodes.ts";
 import type { Bindings, Resource } from "../render/device.ts";
 
 export type Point = readonly [x: number, y: number, z: number];
@@ -10,16 +9,19 @@ export interface Bounds {
 }
 
 /** A solid: the points where a function is negative. The function need not be a true distance. */
-export interface Field {
+export interface Field extends Resource {
   /** As messages name it. */
   readonly name: string;
-  distance(builder: Builder, position: Expr): Expr;
-  /** Linear RGB. */
-  color?(builder: Builder, position: Expr): Expr;
-  /** A box that is known to hold the solid, however loosely. */
+  /** `float(vec3)` */
+  readonly distance: IrFunction;
+  /** `vec3(vec3)`, in linear RGB. */
+  readonly color?: IrFunction;
+  /** What the functions read, on the device that is to mesh them. */
+  readonly bindings: Bindings;
+  /** A box that is known to hold the solid, however loosely. With it, the distance must never overstate. */
   readonly bounds?: Bounds;
-  /** What the functions need, to be evaluated within `region`, or anywhere if there is none. */
-  bind(region: Bounds | undefined, signal?: AbortSignal): Promise<Bindings & Partial<Resource>>;
+  /** For an endless solid, the part that is likely to be wanted. */
+  readonly subject?: Bounds;
 }
 
 export const pointOf = (component: (axis: number) => number): Point => [component(0), component(1), component(2)];

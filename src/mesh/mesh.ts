@@ -27,13 +27,14 @@ export interface Wedges {
 /** Writes the normal of the triangle that starts at `corner` to `normal`, and gives twice its area. */
 export function faceNormalOf(
   positions: Float32Array,
-  triangles: Uint32Array,
+  stride: number,
+  triangles: Int32Array | Uint32Array,
   corner: number,
   normal: Float64Array,
 ): number {
-  const a = 3 * triangles[corner];
-  const b = 3 * triangles[corner + 1];
-  const c = 3 * triangles[corner + 2];
+  const a = stride * triangles[corner];
+  const b = stride * triangles[corner + 1];
+  const c = stride * triangles[corner + 2];
   const ux = positions[b] - positions[a];
   const uy = positions[b + 1] - positions[a + 1];
   const uz = positions[b + 2] - positions[a + 2];
@@ -55,7 +56,7 @@ export function volumeOf(positions: Float32Array, triangles: Uint32Array): numbe
   const normal = new Float64Array(3);
   let volume = 0;
   for (let corner = 0; corner < triangles.length; corner += 3) {
-    const area = faceNormalOf(positions, triangles, corner, normal);
+    const area = faceNormalOf(positions, 3, triangles, corner, normal);
     for (let axis = 0; axis < 3; axis++) volume += area * normal[axis] * positions[3 * triangles[corner] + axis];
   }
   return volume / 6;

@@ -18,10 +18,18 @@ export interface MeshOptions extends Control {
   readonly colors?: boolean;
 }
 
-export type Settings = MeshOptions & Required<Omit<MeshOptions, keyof Control | "bounds">>;
+export const MESH_DEFAULTS = { resolution: 256, tolerance: 0.05 } as const;
+
+type Settings = MeshOptions & Required<Omit<MeshOptions, keyof Control | "bounds">>;
 
 export function settingsOf(options: MeshOptions): Settings {
-  const { resolution = 256, tolerance = 0.05, scale = 1, colors = true, bounds } = options;
+  const {
+    resolution = MESH_DEFAULTS.resolution,
+    tolerance = MESH_DEFAULTS.tolerance,
+    scale = 1,
+    colors = true,
+    bounds,
+  } = options;
   const isBox = (side: number): boolean => side > 0 && side < 1e12;
   if (bounds && !(bounds.min && bounds.max && sizeOfBounds(bounds).every(isBox))) fail(messages.badBounds());
   return {

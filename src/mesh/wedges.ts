@@ -13,29 +13,27 @@ const INSET = 0.2;
 const POINTS = bufferOf("points", VEC3);
 const FACINGS = bufferOf("facings", VEC3);
 
-/** The field's own normal, unless that has little to do with the triangles, as on detail finer than a cell. */
+/** The field's own normal, unless it strays from the triangles, as beside a crease or on detail finer than a cell. */
 const shading = (field: GridField): BatchFunction => ({
   name: "shading",
   result: VEC4,
   compute(b, item) {
     const point = b.bufferLoad(POINTS, item);
-    const facing = b.bufferLoad(FACINGS, item);
+    const weighted = b.bufferLoad(FACINGS, item);
+    const facing = weighted.normalize();
+    // The wider the triangles, the flatter the surface must be: by about a radian over their width in cells.
+    const agreement = b.apply("div", -0.5, weighted.length()).add(1).max(CREASE);
     const normal = field.gradient(point).normalize();
     const fallback = facing
       .length()
       .gt(0.5)
       .select(facing, b.vector(0, 1, 0));
-    return b.vector(normal.dot(facing).ge(CREASE).select(normal, fallback), field.color(point));
+    return b.vector(normal.dot(facing).ge(agreement).select(normal, fallback), field.color(point));
   },
 });
 
-export async function wedgesOf(
-  surface: Surface,
-  positions: Float32Array,
-  field: GridField,
-  run: RunBatch,
-): Promise<Wedges> {
-  const { triangles, vertices, points, facings } = splitAtCreases(surface, positions);
+export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch): Promise<Wedges> {
+  const { triangles, vertices, points, facings } = splitAtCreases(surface);
   const shaded = new Float32Array(
     await run(shading(field), vertices.length, [
       [POINTS, points],
@@ -54,60 +52,66 @@ export async function wedgesOf(
 }
 
 interface Split extends Pick<Wedges, "triangles" | "vertices"> {
-  /** For each wedge, where to sample the field, and the normal of its first triangle. */
+  /** For each wedge, where to sample the field, and the sum of its triangles' normals, weighted by area. */
   readonly points: Float32Array;
   readonly facings: Float32Array;
 }
 
-/** Puts each corner in the first wedge of its vertex that faces its way. */
-function splitAtCreases(surface: Surface, positions: Float32Array): Split {
-  const { first, rest } = cornerListsOf(surface);
-  const faces = new Uint32Array(surface.triangles.buffer, surface.triangles.byteOffset, surface.triangles.length);
-  const faceNormals = new Float32Array(faces.length);
-  const normal = new Float64Array(3);
-  for (let corner = 0; corner < faces.length; corner += 3) {
-    faceNormalOf(positions, faces, corner, normal);
-    for (let i = 0; i < 3; i++) faceNormals[corner + i] = normal[i];
+function splitAtCreases(surface: Surface): Split {
+  const faces = facesOf(surface);
+  const { triangles, leaders } = groupCorners(surface, faces);
+  const facings = new Float32Array(3 * leaders.length);
+  for (let corner = 0; corner < triangles.length; corner++) {
+    const face = faceOf(corner);
+    for (let i = 0; i < 3; i++) facings[3 * triangles[corner] + i] += faces[face + i] * faces[face + 3];
   }
 
-  const triangles = new Uint32Array(faces.length);
-  // A wedge's founder is its first corner.
-  const founders = new List(Int32Array);
-  founders.reserve(first.length);
-  for (let vertex = 0; vertex < first.length; vertex++) {
-    const firstWedge = founders.length;
-    for (let corner = first[vertex]; corner !== NONE; corner = rest[corner]) {
-      let wedge = firstWedge;
-      while (wedge < founders.length && cosineBetween(faceNormals, corner, founders.items[wedge]) < CREASE) wedge++;
-      if (wedge === founders.length) founders.reserve(1)[founders.length++] = corner;
-      triangles[corner] = wedge;
-    }
-  }
-
-  const vertices = new Uint32Array(founders.length);
-  for (let wedge = 0; wedge < vertices.length; wedge++) vertices[wedge] = faces[founders.items[wedge]];
+  const vertices = new Uint32Array(leaders).map((corner) => surface.triangles[corner]);
   const points = new Float32Array(3 * vertices.length);
-  const facings = new Float32Array(3 * vertices.length);
   for (let wedge = 0; wedge < vertices.length; wedge++) {
-    const corner = founders.items[wedge];
     const vertex = vertices[wedge];
-    for (let i = 0; i < 3; i++) {
-      points[3 * wedge + i] = surface.vertices[4 * vertex + i];
-      facings[3 * wedge + i] = faceNormals[corner - (corner % 3) + i];
-    }
+    for (let i = 0; i < 3; i++) points[3 * wedge + i] = surface.vertices[4 * vertex + i];
     const isOnCrease = (wedge > 0 && vertices[wedge - 1] === vertex) || vertices[wedge + 1] === vertex;
-    if (isOnCrease) moveInto(surface, corner, points, 3 * wedge);
+    if (isOnCrease) moveInto(surface, leaders[wedge], points, 3 * wedge);
   }
   return { triangles, vertices, points, facings };
 }
 
-function cosineBetween(faceNormals: Float32Array, cornerA: number, cornerB: number): number {
-  const a = cornerA - (cornerA % 3);
-  const b = cornerB - (cornerB % 3);
-  return (
-    faceNormals[a] * faceNormals[b] + faceNormals[a + 1] * faceNormals[b + 1] + faceNormals[a + 2] * faceNormals[b + 2]
-  );
+/** Each triangle's unit normal and doubled area. */
+function facesOf({ vertices, triangles }: Surface): Float32Array {
+  const faces = new Float32Array((4 * triangles.length) / 3);
+  const normal = new Float64Array(3);
+  for (let corner = 0, face = 0; corner < triangles.length; corner += 3, face += 4) {
+    faces[face + 3] = faceNormalOf(vertices, 4, triangles, corner, normal);
+    for (let i = 0; i < 3; i++) faces[face + i] = normal[i];
+  }
+  return faces;
 }
+
+const faceOf = (corner: number): number => 4 * ((corner / 3) | 0);
+
+/** Puts each corner in the first wedge of its vertex that faces its way. A wedge's leader is its largest corner. */
+function groupCorners(surface: Surface, faces: Float32Array): { triangles: Uint32Array; leaders: Int32Array } {
+  const { first, rest } = cornerListsOf(surface);
+  const triangles = new Uint32Array(rest.length);
+  const leaders = new List(Int32Array);
+  leaders.reserve(first.length);
+  for (let vertex = 0; vertex < first.length; vertex++) {
+    const firstWedge = leaders.length;
+    for (let corner = first[vertex]; corner !== NONE; corner = rest[corner]) {
+      const face = faceOf(corner);
+      let wedge = firstWedge;
+      while (wedge < leaders.length && cosineBetween(faces, face, faceOf(leaders.items[wedge])) < CREASE) wedge++;
+      if (wedge === leaders.length) leaders.reserve(1)[leaders.length++] = corner;
+      else if (faces[face + 3] > faces[faceOf(leaders.items[wedge]) + 3]) leaders.items[wedge] = corner;
+      triangles[corner] = wedge;
+    }
+  }
+  return { triangles, leaders: leaders.view() };
+}
+
+const cosineBetween = (faces: Float32Array, a: number, b: number): number =>
+  faces[a] * faces[b] + faces[a + 1] * faces[b + 1] + faces[a + 2] * faces[b + 2];
 
 /** Moves a point from a corner towards the middle of its triangle. */
 function moveInto({ vertices, triangles }: Surface, corner: number, points: Float32Array, at: number): void {

@@ -1,6 +1,8 @@
 export { type Diagnostic, MarchlightError } from "../diagnostics/diagnostic.ts";
 export { diagnosticToJson, formatDiagnostic } from "../diagnostics/format.ts";
 export type { ProgramParameter } from "../ir/program.ts";
+export { encodeMesh, type MeshFormat } from "../mesh/formats/encode.ts";
+export type { Mesh } from "../mesh/mesh.ts";
 export type { FrameSettings } from "../render/job.ts";
 export type { ParameterValue } from "../render/parameters.ts";
 export {
@@ -14,6 +16,15 @@ export {
 export type { Pixels } from "./encode.ts";
 export type { ImageFormat } from "./formats.ts";
 export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
+export {
+  type MeshFileOptions,
+  type MeshSceneOptions,
+  type MeshTextOptions,
+  meshFile,
+  meshScene,
+  meshShader,
+  writeMesh,
+} from "./mesh.ts";
 export { compileScene, queryScene, type SceneCompileOptions, type SceneSource } from "./scene.ts";
 export type { Point, QueryOptions, Ray, RayHit, SceneQuery } from "./scene-query.ts";
 export type { Frame, ImageOptions, RenderOptions, SequenceOptions, Shader } from "./shader.ts";

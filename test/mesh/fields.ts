@@ -1,4 +1,5 @@
-import { matrixOf } from "../../src/ir/types.ts";
+import { defineFunction } from "../../src/ir/builder.ts";
+import { FLOAT, matrixOf, VEC3 } from "../../src/ir/types.ts";
 import { createMesh } from "../../src/mesh/index.ts";
 import { CpuDevice } from "../../src/render/cpu/device.ts";
 import { LocalExecutor } from "../../src/render/cpu/local-executor.ts";
@@ -7,9 +8,9 @@ const device = new CpuDevice(new LocalExecutor());
 
 export const fieldOf = (distance, color?) => ({
   name: "the test",
-  distance: (_, p) => distance(p),
-  color: color && ((_, p) => color(p)),
-  bind: async () => ({ uniforms: new Map(), images: new Map(), buffers: new Map() }),
+  distance: defineFunction("distance", { p: VEC3 }, FLOAT, (_, p) => distance(p)),
+  color: color && defineFunction("color", { p: VEC3 }, VEC3, (_, p) => color(p)),
+  bindings: { uniforms: new Map(), images: new Map(), buffers: new Map() },
 });
 
 export const meshOf = (distance, options = {}, color?) => createMesh(device, fieldOf(distance, color), options);

@@ -1,4 +1,4 @@
-const short = (n: number): string => String(Number(n.toPrecision(3)));
+const short = (n: number, digits = 3): string => String(Number(n.toPrecision(digits)));
 
 const GIVE_BOUNDS = "Choose the part to mesh with --bounds x0,y0,z0,x1,y1,z1";
 
@@ -12,9 +12,12 @@ export const tooFine = (cellSize: number, reach: number): string =>
 export const tooManyTriangles = (limit: number): string =>
   `The mesh needs more than ${limit.toLocaleString("en-US")} triangles. Lower the resolution, or raise the tolerance.`;
 
-export const endless = (name: string, reach: number): string =>
+export const endless = (name: string, reach: number, subject?: Record<"min" | "max", readonly number[]>): string =>
   `The solid of ${name} reaches more than ${reach} from the origin, as a ground plane or an endless repetition does. ` +
-  `${GIVE_BOUNDS}; the mesh is capped there.`;
+  `${GIVE_BOUNDS}; the mesh is capped there.` +
+  (subject
+    ? ` Everything but its planes lies within --bounds ${[...subject.min, ...subject.max].map((n) => short(n))}`
+    : "");
 
 export const unbounded = (name: string): string =>
   `No end of the solid of ${name} was found. ${GIVE_BOUNDS}; the mesh is capped there.`;
@@ -32,3 +35,25 @@ export const empty = (name: string, hasBounds: boolean, cellSize: number): strin
 
 export const unknownFormat = (given: string, formats: readonly string[]): string =>
   `Cannot tell a mesh format from \`${given}\`. The formats are ${formats.join(", ")}.`;
+
+export const summary = (
+  path: string | undefined,
+  triangles: number,
+  volume: number,
+  { width, height, depth }: Record<"width" | "height" | "depth", number>,
+): string =>
+  `Wrote ${path ?? "to standard output"}: ${triangles.toLocaleString("en-US")} triangles, volume ${short(volume, 5)}, ` +
+  `${short(width, 4)} wide, ${short(height, 4)} high, ${short(depth, 4)} deep`;
+
+export const meshing = (name: string): string => `Meshing ${name}`;
+
+export const sceneHasNoFunctions = (): string =>
+  "--function and --color-function name functions of a shader, but this is a scene.";
+
+export const shaderField = (name: string | undefined): string => (name ? `\`${name}\`` : "the shader's field");
+
+export const sceneField = (): string => "the scene";
+
+export const noColorFunction = (name: string, candidates: readonly string[]): string =>
+  `The shader has no \`vec3 ${name}(vec3 position)\` to take colours from.` +
+  (candidates.length > 0 ? ` These would do: ${candidates.join(", ")}.` : "");

@@ -83,7 +83,7 @@ const crossing = (field: GridField): BatchFunction => ({
     const gradient = field.gradient(start.add(direction.mul(t)));
     const outward = direction.mul(startsInside.select(1, -1));
     const slope = gradient.length();
-    const isSound = gradient.dot(outward).gt(slope.mul(-0.1)).and(slope.lt(1e15));
+    const isSound = slope.gt(1e-15).and(slope.lt(1e15));
     return b.vector(isSound.select(gradient, outward), t);
   },
 });

@@ -15,7 +15,7 @@ export function encode({ positions: yUp, triangles }: Mesh): Uint8Array {
   const normal = new Float64Array(3);
   for (let triangle = 0; triangle < count; triangle++) {
     const start = HEADER_BYTES + 4 + TRIANGLE_BYTES * triangle;
-    faceNormalOf(positions, triangles, 3 * triangle, normal);
+    faceNormalOf(positions, 3, triangles, 3 * triangle, normal);
     for (let axis = 0; axis < 3; axis++) {
       view.setFloat32(start + 4 * axis, normal[axis], true);
       for (let corner = 0; corner < 3; corner++) {

@@ -9,6 +9,8 @@ const THINNEST = 0.002;
 const LEAST_AGREEMENT = 0.5;
 /** Where the surface is flat, this makes the shortest edge the cheapest. In effect it is a slope. */
 const LENGTH_BIAS = 1e-3;
+/** How far rounding alone moves a vertex, in cells. */
+const ROUNDING = 1e-4;
 
 /** What `shiftOnto` gives for a collapse that would fold the surface or leave a splinter. */
 export const MISSHAPEN = -1;
@@ -133,8 +135,11 @@ export class Fan {
       if (agreement < LEAST_AGREEMENT * area * Math.sqrt(oldSquare)) areaTurned += Math.min(area, Math.sqrt(oldSquare));
       areaSaved -= area;
     }
-    // Contouring leaves small folds along creases. Turning a triangle over is right only if that undoes one.
-    return areaTurned > 0 && areaSaved < areaTurned ? MISSHAPEN : Math.sqrt(squaredShift);
+    // Contouring leaves small folds along creases. A fold adds area without moving the surface, which tells it apart:
+    // none may grow, and a triangle may turn over only to undo one.
+    const shift = Math.sqrt(squaredShift);
+    const slack = areaTurned > 0 ? -areaTurned : 4 * (shift + ROUNDING) * Math.sqrt(x * x + y * y + z * z);
+    return areaSaved + slack < 0 ? MISSHAPEN : shift;
   }
 
   private spanOf(at: number): number {
