@@ -4,6 +4,7 @@ import { type BasicType, nameOf, sizeOf, type Type } from "../../ir/types.ts";
 import { braced, type Code, call, primary } from "../text/code.ts";
 import { type External, Module, type Signature, type Storage, type TextOptions } from "../text/module.ts";
 import type { Names } from "../text/names.ts";
+import type { Spellings } from "../text/spelling.ts";
 import { FunctionWriter } from "../text/statements.ts";
 import { RESERVED } from "./reserved.ts";
 import { SPELLINGS } from "./spellings.ts";
@@ -19,7 +20,7 @@ export const BUFFER_WIDTH = 2048;
 /** A larger variable is left for WebGL to clear, as it must. Spelling out its zeros would swamp the source. */
 const MOST_ZEROS = 64;
 
-const SAMPLER_TYPES = { "2d": "sampler2D", cube: "samplerCube", "3d": "highp sampler3D" };
+export const SAMPLER_TYPES = { "2d": "sampler2D", cube: "samplerCube", "3d": "highp sampler3D" };
 const LOOKUPS = {
   bias: "texture",
   level: "textureLod",
@@ -29,7 +30,7 @@ const LOOKUPS = {
 };
 
 export class GlslModule extends Module {
-  readonly spellings = SPELLINGS;
+  readonly spellings: Spellings = SPELLINGS;
   readonly hasCExpressions = true;
   readonly checksConstants = false;
   private readonly hosted: GlslOptions["hosted"];

@@ -1,6 +1,6 @@
 import { isConstant } from "../../ir/constants.ts";
 import type { Block, Call, Instruction, Operation, Place, Step, Value, Variable } from "../../ir/nodes.ts";
-import { type BasicType, partCountOf, partTypeOf, type Type, UINT } from "../../ir/types.ts";
+import { type BasicType, partCountOf, partTypeOf, type Type } from "../../ir/types.ts";
 import { type Code, call, postfix, primary } from "./code.ts";
 import type { Count } from "./counting.ts";
 import type { Module } from "./module.ts";
@@ -161,8 +161,7 @@ export class Expressions {
     const code = this.take(index);
     const count = this.counts.find(({ counter }) => this.named.get(counter)?.text === code.text);
     if (count?.values.every((value) => value >= 0 && value < length)) return code;
-    if (index.type === UINT) return call("min", code, primary(`${length - 1}u`));
-    return call("clamp", code, primary("0"), primary(`${length - 1}`));
+    return this.module.clampIndex(code, index.type, length - 1);
   }
 
   private operation(instruction: Operation): Code {

@@ -20,6 +20,14 @@ function continues(block: Block): boolean {
   return block.some((inner) => inner.kind === "continue" || (inner.kind !== "loop" && blocksOf(inner).some(continues)));
 }
 
+/** Whether a header only compares a variable with a constant, and adds a constant to it. */
+function isPlain({ test, step }: Loop): boolean {
+  const parts = [...test, ...step].map((part) =>
+    part.kind === "operation" && part.operands[1]?.kind === "constant" ? part.operation : part.kind,
+  );
+  return /^load,(l[te]|g[te]|ne),load,(add|sub),store$/.test(parts.join());
+}
+
 /** The parts of a `for` statement. */
 interface Form {
   readonly declaration: string;
@@ -50,6 +58,7 @@ function guarded(form: Form, budget: Code): Form {
 export function writeLoop(body: Body, loop: Loop, declaration = ""): void {
   const { module, values, names } = body;
   const count = countOf(loop, body.usage);
+  const turns = count && declaration && isPlain(loop) ? undefined : module.mostTurns;
   const linesOf = (block: Block): string[] => values.collect(() => body.block(block));
   const before = body.iterations;
   body.iterations = 1;
@@ -57,12 +66,22 @@ export function writeLoop(body: Body, loop: Loop, declaration = ""): void {
   const form = names.scoped((): Form => {
     const test = linesOf(loop.test);
     const condition = values.take(loop.condition);
-    if (count) values.counts.push(count);
+    if (count && !turns) values.counts.push(count);
     const inside = linesOf(loop.body);
-    if (count) values.counts.pop();
+    if (count && !turns) values.counts.pop();
     const step = linesOf(loop.step);
 
     const tested = [...test, ...leaveUnless(condition), ...inside];
+    if (turns) {
+      const turn = names.claim("turn");
+      const stepped = step.length > 0 ? braced(`if (${turn} > 0)`, step) : [];
+      return {
+        declaration: `int ${turn} = 0`,
+        condition: primary(`${turn} < ${count ? count.values.length + 1 : turns}`),
+        step: [`${turn}++;`],
+        inside: [...stepped, ...tested],
+      };
+    }
     const head =
       test.length > 0 ? { declaration, condition: ALWAYS, inside: tested } : { declaration, condition, inside };
     const isOnlyStores = step.length === loop.step.filter(({ kind }) => kind === "store").length;

@@ -1,8 +1,8 @@
 import { constantOf } from "../../ir/constants.ts";
 import type { Constant, DataBuffer, IrFunction, Parameter, Place, Sample, Texture, Variable } from "../../ir/nodes.ts";
-import { type BasicType, INT, isBasic, type StructType, scalarKindsOf, type Type } from "../../ir/types.ts";
+import { type BasicType, INT, isBasic, type StructType, scalarKindsOf, type Type, UINT } from "../../ir/types.ts";
 import { type Reach, reachOf } from "../../ir/walk.ts";
-import { type Code, primary } from "./code.ts";
+import { type Code, call, primary } from "./code.ts";
 import { assemble, hasLiteral, hexOf, literalOf } from "./literals.ts";
 import { Names } from "./names.ts";
 import type { Spellings } from "./spelling.ts";
@@ -13,6 +13,8 @@ export interface TextOptions {
    * each such loop ends at once. Without it, loops are not bounded.
    */
   readonly loopLimit?: number;
+  /** Uniforms to declare with a value, by name, so that nothing needs to set them. */
+  readonly fixed?: ReadonlyMap<string, Constant>;
   /** Identifiers that the surrounding source uses. */
   readonly reserved?: readonly string[];
 }
@@ -43,12 +45,14 @@ export abstract class Module {
   abstract readonly hasCExpressions: boolean;
   /** Whether an operation on constants is an error, where at run time it would give a NaN or an infinity. */
   abstract readonly checksConstants: boolean;
+  /** Set where a loop must count between constants: how far one that does not is counted. */
+  readonly mostTurns: number | undefined;
   readonly names: Names;
   /** Module-level declarations, each after those that it uses. */
   readonly declarations: string[] = [];
   /** The most loop iterations that a call to each function makes without a guard. */
   readonly iterations = new Map<IrFunction, number>();
-  private readonly loopLimit: number | undefined;
+  private readonly options: TextOptions;
   private readonly known = new Map<unknown, string>();
   private readonly members = new Map<StructType, string[]>();
   private readonly reserved: RegExp;
@@ -56,7 +60,7 @@ export abstract class Module {
   constructor(reserved: RegExp, options: TextOptions) {
     this.reserved = reserved;
     this.names = new Names(reserved, options.reserved);
-    this.loopLimit = options.loopLimit;
+    this.options = options;
   }
 
   protected abstract basicName(type: BasicType): string;
@@ -108,7 +112,11 @@ export abstract class Module {
     if ("space" in thing && thing.space === "global")
       return this.once(thing, () => this.global(thing.name, thing.type));
     const kind = "space" in thing ? "uniform" : "element" in thing ? "buffer" : "texture";
-    return this.once(`${kind} ${thing.name}`, () => this.bind(thing));
+    return this.once(`${kind} ${thing.name}`, () => {
+      const value = kind === "uniform" && this.options.fixed?.get(thing.name);
+      if (!value) return this.bind(thing);
+      return this.global(thing.name, value.type, this.constant(value), this.checksConstants ? "global" : "constant");
+    });
   }
 
   helper(key: string, build: () => IrFunction): string {
@@ -119,9 +127,15 @@ export abstract class Module {
     });
   }
 
+  clampIndex(index: Code, type: Type, last: number): Code {
+    return type === UINT
+      ? call("min", index, primary(`${last}u`))
+      : call("clamp", index, primary("0"), primary(`${last}`));
+  }
+
   /** The variable that counts down the iterations left, if loops are bounded. */
   loopBudget(): Code | undefined {
-    const limit = this.loopLimit;
+    const limit = this.options.loopLimit;
     if (limit === undefined) return undefined;
     return primary(
       this.once("loopBudget", () => this.global("loopBudget", INT, this.constant(constantOf(INT, limit)))),
