@@ -19,7 +19,7 @@ const forNode = {
 
 await build({
   ...forNode,
-  entryPoints: ["src/cli/main.ts", "src/index.ts", "src/glsl.ts", "src/node/index.ts"],
+  entryPoints: ["src/cli/main.ts", "src/index.ts", "src/export.ts", "src/glsl.ts", "src/node/index.ts"],
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 });

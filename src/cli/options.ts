@@ -53,9 +53,12 @@ export const sourceOptions = (): Option[] => [
   option("--placeholder-media", "use noise for missing media, and silence for sound"),
 ];
 
+export const setOption = (): Option =>
+  option("--set <name=value>", "set a uniform or parameter: 0.5, 1,0,0, true or #ff8800", collectPairs("NAME=VALUE"));
+
 export const timeOptions = (): Option[] => [
   option("--time <seconds>", "the time of the first frame (default: 0)", parseNumber),
-  option("--set <name=value>", "set a uniform or parameter: 0.5, 1,0,0, true or #ff8800", collectPairs("NAME=VALUE")),
+  setOption(),
 ];
 
 /** All that a frame depends on. */

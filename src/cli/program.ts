@@ -7,6 +7,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = 
   render: () => import("./render.ts"),
   check: () => import("./check.ts"),
   mesh: () => import("./mesh.ts"),
+  export: () => import("./export.ts"),
 };
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {

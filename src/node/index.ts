@@ -14,6 +14,7 @@ export {
   compileFunction,
 } from "./compile.ts";
 export type { Pixels } from "./encode.ts";
+export { type ExportFileOptions, exportFile } from "./export.ts";
 export type { ImageFormat } from "./formats.ts";
 export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
 export {

@@ -4,7 +4,7 @@ import { playableOf } from "../render/scene.ts";
 import { type CompileOptions, compileScene as programOf } from "../scene/picture/program.ts";
 import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
-import { type DeviceOptions, openCpuDevice } from "./device.ts";
+import { type DeviceOptions, openCpuDevice, openDevice } from "./device.ts";
 import { NO_MEDIA } from "./media.ts";
 import { SceneQuery } from "./scene-query.ts";
 import { Shader } from "./shader.ts";
@@ -19,7 +19,7 @@ export const sceneFrom = async (source: SceneSource): Promise<Scene> =>
 
 /** Compiles a scene for rendering. */
 export async function compileScene(source: SceneSource, options: SceneCompileOptions = {}): Promise<Shader> {
-  const device = openCpuDevice(options);
+  const device = await openDevice(options);
   return Shader.create(device, playableOf(programOf(await sceneFrom(source), options)), NO_MEDIA);
 }
 

@@ -1,6 +1,7 @@
 import { fail, warning } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/export.ts";
 import type { Channel, Pass } from "../../ir/program.ts";
+import { FLOAT } from "../../ir/types.ts";
 import { reachOf } from "../../ir/walk.ts";
 import { BeyondEs100, Es100Module } from "../../targets/glsl/es100.ts";
 import { GlslModule, type GlslOptions, SAMPLER_TYPES } from "../../targets/glsl/module.ts";
@@ -18,6 +19,9 @@ export interface GlslExportOptions extends ExportOptions {
   /** Where the shader is to run. Shadertoy by default. */
   readonly host?: (typeof HOSTS)[number];
 }
+
+/** The third number of a resolution, for a host that gives two. */
+const PIXEL_ASPECT: Supplied = ["1.0", FLOAT];
 
 /** Each channel by the number that it has in the host: the one that ends its name, where that is free. */
 function slotsOf({ channels }: Pass, { channelCount }: Host): Map<number, Channel> {
@@ -42,7 +46,10 @@ function hostedIn(host: Host, { inputs }: Pass, slots: ReadonlyMap<number, Chann
   };
   for (const { uniform, source } of inputs) {
     const plain = host.inputs[source.kind];
-    const supplied = source.kind === "textureSizes" ? source.textures.map(sizeOf) : plain && [plain];
+    const supplied =
+      source.kind === "textureSizes"
+        ? source.textures.map(sizeOf)
+        : plain && [plain, ...(source.kind === "resolution" ? [PIXEL_ASPECT] : [])];
     if (supplied) hosted.set(uniform.name, fitted(supplied, uniform.type));
   }
   return hosted;

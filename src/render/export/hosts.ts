@@ -67,7 +67,7 @@ export const CANVAS_UNIFORMS = {
 
 export const GLSL_CANVAS: Host = {
   inputs: {
-    resolution: ["vec3(u_resolution, 1.0)", VEC3],
+    resolution: ["u_resolution", VEC2],
     time: ["u_time", FLOAT],
     timeDelta: ["u_delta", FLOAT],
     frameRate: ["(1.0 / u_delta)", FLOAT],

@@ -4,7 +4,7 @@ import type { Constant, Sample } from "../../ir/nodes.ts";
 import type { OperationName } from "../../ir/operations.ts";
 import { type BasicType, nameOf, sizeOf, vectorOf } from "../../ir/types.ts";
 import { pick } from "../../ir/typing.ts";
-import { type Code, call, primary } from "../text/code.ts";
+import { binary, type Code, call, primary } from "../text/code.ts";
 import { defined } from "../text/defined.ts";
 import { convert, partwise, polyfill, type Spelling, type Spellings } from "../text/spelling.ts";
 import { GlslModule } from "./module.ts";
@@ -19,8 +19,20 @@ function lack(feature: string): never {
 
 const missing: Spelling = ({ operation }) => lack(`\`${operation}\``);
 
+/** A shift by a constant, or a mask of low bits, is arithmetic with a power of two. */
+const bitsByArithmetic: Spelling = (site) => {
+  const { operation, type, operands } = site;
+  const [value, given] = operands;
+  const constant = given?.type.kind === "scalar" ? (given.numbers?.[0] ?? NaN) : NaN;
+  const bits = operation === "and" ? Math.log2(constant + 1) : constant;
+  if (!/^(and|sh[lr])$/.test(operation) || !Number.isInteger(bits) || bits < 0 || bits > 24) lack("bitwise operators");
+  if (operation === "shl") return binary(value, "*", primary(`${2 ** bits}`));
+  const [x, power] = [convert(site, vectorOf("float", sizeOf(type)), value), primary(`${2 ** bits}.0`)];
+  return convert(site, type, operation === "and" ? call("mod", x, power) : call("floor", binary(x, "/", power)));
+};
+
 const logical: Spelling = (site) => {
-  if (site.type.scalar !== "bool") lack("bitwise operators");
+  if (site.type.scalar !== "bool") return bitsByArithmetic(site);
   return (site.type.kind === "scalar" ? SPELLINGS[site.operation] : partwise)(site);
 };
 

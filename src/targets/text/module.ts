@@ -4,7 +4,7 @@ import { type BasicType, INT, isBasic, type StructType, scalarKindsOf, type Type
 import { type Reach, reachOf } from "../../ir/walk.ts";
 import { type Code, call, primary } from "./code.ts";
 import { assemble, hasLiteral, hexOf, literalOf } from "./literals.ts";
-import { Names } from "./names.ts";
+import { Names, type Reserved, wordPattern } from "./names.ts";
 import type { Spellings } from "./spelling.ts";
 
 export interface TextOptions {
@@ -55,11 +55,11 @@ export abstract class Module {
   private readonly options: TextOptions;
   private readonly known = new Map<unknown, string>();
   private readonly members = new Map<StructType, string[]>();
-  private readonly reserved: RegExp;
+  private readonly keywords: RegExp;
 
-  constructor(reserved: RegExp, options: TextOptions) {
-    this.reserved = reserved;
-    this.names = new Names(reserved, options.reserved);
+  constructor({ keywords, builtins }: Reserved, options: TextOptions) {
+    this.keywords = wordPattern(keywords);
+    this.names = new Names(wordPattern(`${keywords} ${builtins}`), options.reserved);
     this.options = options;
   }
 
@@ -154,7 +154,7 @@ export abstract class Module {
   };
 
   memberName(type: StructType, part: number): string {
-    const scope = new Names(this.reserved);
+    const scope = new Names(this.keywords);
     const names = this.members.get(type) ?? type.members.map(({ name }) => scope.claim(name));
     this.members.set(type, names);
     return names[part];
@@ -170,7 +170,7 @@ export abstract class Module {
       return assemble(type, scalars, this.typeName);
     };
     if (isBasic(type) || !kinds.every((kind, i) => hasLiteral(words[i], kind))) return spell();
-    const hint = type.kind === "array" ? "TABLE" : "RECORD";
+    const hint = type.kind === "struct" ? `${words.some(Boolean) ? "" : "EMPTY "}${type.name.toUpperCase()}` : "TABLE";
     return primary(this.once(`${this.typeName(type)} ${words}`, () => this.global(hint, type, spell(), "constant")));
   }
 

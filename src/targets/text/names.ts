@@ -59,5 +59,10 @@ export class Names {
   }
 }
 
-/** Matches exactly the words, each of which may be a pattern, in a list with spaces between them. */
+/** Lists of words, any of which may be a pattern, with spaces between them. A struct's member may hide a built-in. */
+export interface Reserved {
+  readonly keywords: string;
+  readonly builtins: string;
+}
+
 export const wordPattern = (words: string): RegExp => new RegExp(`^(${words.trim().replace(/\s+/g, "|")})$`);

@@ -4,7 +4,7 @@ import { isConstant, numbersOf } from "../../ir/constants.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction, Operation, Value } from "../../ir/nodes.ts";
 import type { OperationName } from "../../ir/operations.ts";
-import { type BasicType, nameOf, sizeOf, type Type, vectorOf } from "../../ir/types.ts";
+import { type BasicType, FLOAT, nameOf, sizeOf, type Type, vectorOf } from "../../ir/types.ts";
 import { binary, type Code, call, primary } from "./code.ts";
 
 export interface Typed extends Code {
@@ -104,6 +104,14 @@ export function shiftCount(site: Site, numbers: readonly number[], suffix = ""):
   return counts.length === 1 ? counts[0] : convert(site, vectorOf(suffix ? "uint" : "int", counts.length), ...counts);
 }
 
+/** Writes `x + -1.0` as `x - 1.0`. */
+const signed =
+  (operator: string, opposite: string): Spelling =>
+  ({ operands: [a, b] }) =>
+    b.numbers && b.type === FLOAT && b.text.startsWith("-")
+      ? binary(a, opposite, primary(b.text.slice(1)))
+      : binary(a, operator, b);
+
 const conversion: Spelling = (site) => convert(site, site.type, site.operands[0]);
 
 /** Neither language makes a negative float wrap, as hashes of coordinates expect and as the IR says. */
@@ -119,8 +127,8 @@ const reduction: Spelling = (site) => (site.operands[0].type.kind === "scalar" ?
 const sameName = builtin();
 
 export const SHARED_SPELLINGS = {
-  add: infix("+"),
-  sub: infix("-"),
+  add: signed("+", "-"),
+  sub: signed("-", "+"),
   mul: infix("*"),
   matmul: infix("*"),
   any: reduction,

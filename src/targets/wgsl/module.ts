@@ -3,7 +3,7 @@ import { type BasicType, BOOL, isBasic, scalarKindsOf, type Type, VOID } from ".
 import { braced, type Code, call, primary, unary } from "../text/code.ts";
 import { assemble } from "../text/literals.ts";
 import { type External, Module, type Signature, type Storage, type TextOptions } from "../text/module.ts";
-import { Names } from "../text/names.ts";
+import { Names, wordPattern } from "../text/names.ts";
 import type { Spellings } from "../text/spelling.ts";
 import { FunctionWriter } from "../text/statements.ts";
 import { RESERVED } from "./reserved.ts";
@@ -35,7 +35,7 @@ export class WgslModule extends Module implements Resources {
   readonly layout = new UniformLayout();
   /** Statements that an entry point must run first. */
   readonly setup: string[] = [];
-  private readonly memberNames = new Names(RESERVED);
+  private readonly memberNames = new Names(wordPattern(RESERVED.keywords));
   private readonly written: ReadonlySet<string>;
 
   constructor(written: Iterable<DataBuffer>, options: WgslOptions) {
