@@ -10,6 +10,8 @@ import type { ImageFormat } from "./formats.ts";
 export type Pixels = Uint8Array | Uint16Array | Float32Array;
 
 const DEFAULT_QUALITY = 92;
+/** Above this, encoders go without the refinements that hold further copies of the whole picture. */
+const SMALL_PIXELS = 3840 * 2160;
 /** Copied between turns of the event loop. */
 const STRETCH = 1 << 21;
 const PIXEL_ARRAYS = { 8: Uint8Array, 16: Uint16Array, 32: Float32Array };
@@ -41,8 +43,9 @@ export async function encodeImage(
   const image = sharp(pixels, { raw: { ...size, channels: 4 }, limitInputPixels: false });
   if (!look.transparent) image.removeAlpha();
   if (look.depth === 16) image.toColourspace("rgb16");
+  const isSmall = size.width * size.height <= SMALL_PIXELS;
   if (format === "png") image.png({ adaptiveFiltering: true });
-  else if (format === "jpeg") image.jpeg({ quality, chromaSubsampling: "4:4:4" });
-  else image.webp({ quality, smartSubsample: true, lossless: quality === 100 });
+  else if (format === "jpeg") image.jpeg({ quality, chromaSubsampling: "4:4:4", optimiseCoding: isSmall });
+  else image.webp({ quality, smartSubsample: isSmall, lossless: quality === 100 });
   return image.toBuffer().catch((error: Error) => fail(messages.cannotEncode(format, error.message)));
 }

@@ -6,7 +6,7 @@ import type { Pass, Program } from "../ir/program.ts";
 import { nameOf, partCountOf, partTypeOf, type Type, VOID } from "../ir/types.ts";
 import type { ProjectUnit } from "../project/unit.ts";
 import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
-import type { BatchKernel, ComputeDevice, Control, DeviceImage, Resource } from "../render/device.ts";
+import type { BatchKernel, ComputeDevice, Control, DeviceImage } from "../render/device.ts";
 import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
 import { createMediaImage } from "../render/media.ts";
 import { uniformsOf } from "../render/uniforms.ts";
@@ -69,7 +69,7 @@ export class ShaderFunction extends Handle {
   private readonly compiled: Compiled;
 
   private constructor(compiled: Compiled) {
-    super([compiled.kernel, ...compiled.images.values(), compiled.device] satisfies Resource[]);
+    super([compiled.kernel, ...compiled.images.values(), compiled.device]);
     this.signature = signatureOf(compiled.fn);
     this.compiled = compiled;
   }
@@ -141,8 +141,6 @@ export class ShaderFunction extends Handle {
     const job = planJob(program, options);
     const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters, images };
     const bindings = { uniforms: uniformsOf(program.passes[0].inputs, context), images };
-    const results = await runCalls(device, kernel, callLayoutOf(fn), { ...options, count, numbers, bindings });
-    this.checkAlive();
-    return results;
+    return runCalls(device, kernel, callLayoutOf(fn), { ...options, count, numbers, bindings });
   }
 }

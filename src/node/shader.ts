@@ -1,6 +1,6 @@
 import { type Diagnostic, failOnErrors } from "../diagnostics/diagnostic.ts";
 import type { ProgramParameter } from "../ir/program.ts";
-import type { Control, Device, Resource } from "../render/device.ts";
+import type { Control, Device } from "../render/device.ts";
 import { FrameSource, type RenderedFrame } from "../render/frames.ts";
 import { type FrameSettings, type Job, planJob } from "../render/job.ts";
 import { checkWhole, LIMITS } from "../render/limits.ts";
@@ -46,7 +46,7 @@ export class Shader extends Handle {
 
   private constructor(renderer: Renderer, warnings: readonly Diagnostic[]) {
     const source = new FrameSource(renderer);
-    super([source, renderer, renderer.device] satisfies Resource[]);
+    super([source, renderer, renderer.device]);
     this.parameters = renderer.program.parameters;
     this.warnings = warnings;
     this.device = renderer.device.description;
@@ -102,8 +102,6 @@ export class Shader extends Handle {
     this.checkAlive();
     const results: T[] = [];
     for await (const frame of this.source.frames(job, [0], control)) results.push(await use(frame));
-    // Using the handle here also keeps the garbage collector from disposing it in mid-render.
-    this.checkAlive();
     return results[0];
   }
 }

@@ -22,7 +22,7 @@ function randomByte(seed: number): number {
  * getting 3D noise from one 2D lookup shows seams otherwise.
  */
 function noise(width: number, height: number, depth: number): Uint8Array {
-  return Uint8Array.from({ length: 4 * width * height * depth }, (_, i) => {
+  return new Uint8Array(4 * width * height * depth).map((_, i) => {
     const [component, texel] = [i % 4, Math.floor(i / 4)];
     const shift = component % 2;
     const x = (texel - 37 * shift) & (width - 1);

@@ -5,17 +5,22 @@ import type { Block, Heap } from "./heap.ts";
 const wordsOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array =>
   new Int32Array(buffer, byteOffset, byteLength / 4);
 
+/**
+ * Frees what nobody disposed. It holds blocks alone: whatever it holds survives one more collection, and V8 would answer
+ * whole programs surviving by letting its heap grow without end.
+ */
+const forgotten = new FinalizationRegistry((block: Block) => block.release());
+
 class Storage {
   readonly block: Block;
-  private isDisposed = false;
 
   constructor(block: Block) {
     this.block = block;
+    forgotten.register(this, block, this);
   }
 
   dispose(): void {
-    if (!this.isDisposed) this.block.release();
-    this.isDisposed = true;
+    if (forgotten.unregister(this)) this.block.release();
   }
 }
 
