@@ -6,6 +6,7 @@ import { reportFailure } from "./report.ts";
 const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.ts"),
   check: () => import("./check.ts"),
+  inspect: () => import("./inspect.ts"),
   mesh: () => import("./mesh.ts"),
   export: () => import("./export.ts"),
 };

@@ -27,7 +27,7 @@ function cpuBackendOf(choice: DeviceOptions["backend"] = "auto"): Kernel["backen
 }
 
 /** A device on the process's one pool of threads. */
-export function openCpuDevice(options: DeviceOptions = {}): ComputeDevice {
+export function openCpuDevice(options: DeviceOptions = {}): CpuDevice {
   const pool = sharedPool();
   const threads = checkWhole("threads", options.threads ?? pool.size, 1, LIMITS.threads);
   pool.warm(threads, options.backend !== "wasm");

@@ -1,5 +1,6 @@
 export { type Diagnostic, MarchlightError } from "../diagnostics/diagnostic.ts";
 export { diagnosticToJson, formatDiagnostic } from "../diagnostics/format.ts";
+export type { Diagnosis, Inspection, Line, LineValue, March, MarchStep } from "../inspect/report.ts";
 export type { ProgramParameter } from "../ir/program.ts";
 export { encodeMesh, type MeshFormat } from "../mesh/formats/encode.ts";
 export type { Mesh } from "../mesh/mesh.ts";
@@ -17,6 +18,8 @@ export type { Pixels } from "./encode.ts";
 export { type ExportFileOptions, exportFile } from "./export.ts";
 export type { ImageFormat } from "./formats.ts";
 export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
+export { inspect, inspectFile, inspectScene } from "./inspect.ts";
+export type { DiagramRequest, InspectOptions, ShaderInspector } from "./inspector.ts";
 export {
   type MeshFileOptions,
   type MeshSceneOptions,

@@ -28,8 +28,6 @@ export const pixelHasNoMarch = (): string =>
 export const needsPixel = (): string =>
   "Say which pixel to replay, as in --pixel 640,360, or draw the whole picture with --view.";
 
-export const pixelWithView = (): string => "--view draws the whole picture, so it takes no --pixel, --json or --line.";
-
 export const viewNeedsOutput = (): string => "Say where to write the view, as in -o view.png.";
 
 export const diagramNeedsSvg = (path: string): string =>
