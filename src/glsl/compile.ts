@@ -45,6 +45,7 @@ export function compile(tokens: readonly Token[], host: Host): Unit {
     varyings: [],
     outputs: [],
     warnings: [],
+    uniformCount: 0,
     work: 0,
     suppliable: [...unsupplied.keys()],
     supply(name) {

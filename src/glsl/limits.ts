@@ -4,12 +4,14 @@ export const LIMITS = {
   characters: 8_000_000,
   /** Read from files or produced by macros, in one pass of a project. */
   tokens: 2_000_000,
+  tokenLength: 1024,
   includeDepth: 64,
   /** Of macros, expressions or statements. A chain of `else if` or of binary operators is one level. */
   nesting: 256,
   structNesting: 16,
   members: 256,
   parameters: 256,
+  uniforms: 4096,
   /** Of branches, loops and calls together, from any function down. */
   depth: 400,
   /** The scalars in one value. */

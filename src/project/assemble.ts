@@ -23,14 +23,17 @@ function showBuffer(name: string): Pass {
 /** Joins passes, the image last, into a program. Passes share a parameter by its name. */
 export function assemble(
   passes: readonly Pass[],
-  declared: readonly ProgramParameter[],
-  warnings: readonly Diagnostic[],
+  units: readonly Omit<Program, "passes">[],
+  ownWarnings: readonly Diagnostic[],
 ): Program {
+  const warnings = [...units.flatMap((unit) => unit.warnings), ...ownWarnings];
   const parameters = new Map<string, ProgramParameter>();
-  for (const parameter of declared) {
+  for (const parameter of units.flatMap((unit) => unit.parameters)) {
     const [a, b] = [parameters.get(parameter.name) ?? parameter, parameter].map(({ type }) => nameOf(type));
     if (a !== b) fail(messages.parameterConflict(parameter.name, a, b));
-    parameters.set(parameter.name, parameter);
+    // A plain declaration must not erase the value and range that another pass's directive gave.
+    if (!parameters.has(parameter.name) || parameter.min || parameter.initial.some(Boolean))
+      parameters.set(parameter.name, parameter);
   }
   // Only a buffer can be read, so an image that feeds back is drawn into one and then shown.
   const image = passes[passes.length - 1];

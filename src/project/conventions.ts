@@ -56,6 +56,9 @@ export function conventionalSource(name: string, isSampler: (name: string) => bo
 /** The channel that a sampler uniform reads. */
 export const channelOf = (uniform: string): string => uniform.replace(/^iCh(\d)\.sampler$/, "iChannel$1");
 
+/** A render starts only once its media are loaded. */
+export const isLoadedFlag = (uniform: string): boolean => /^iCh\d\.loaded$/.test(uniform);
+
 const SAMPLER_TYPES = { "2d": "sampler2D", cube: "samplerCube", "3d": "sampler3D" };
 
 export function hostDeclarations(

@@ -3,7 +3,7 @@ import { type Diagnostic, fail, warning } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile, Span } from "../diagnostics/span.ts";
 import { HOST_FILE } from "../glsl/lower/symbols.ts";
-import type { Pass, Program, ProgramParameter } from "../ir/program.ts";
+import type { Pass, Program } from "../ir/program.ts";
 import { assemble } from "./assemble.ts";
 import { type Binding, bindingOfPath, checkOverrides, KEYBOARD, LINEAR, overrideFor } from "./channels.ts";
 import { channelNames, keyboardDeclarations } from "./conventions.ts";
@@ -75,8 +75,8 @@ const rankOf = ({ macro }: PassKey): number =>
 export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Program {
   const buffers = new Map<string, PassKey>();
   const seen = new Set<string>();
-  const finished: { key: PassKey; pass: Pass }[] = [];
-  const parameters: ProgramParameter[] = [];
+  const finished: { key: PassKey; pass: Pass; compiled: CompiledPass }[] = [];
+
   const warnings: Diagnostic[] = [];
   const samplers = channelNames(10);
 
@@ -87,7 +87,7 @@ export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Prog
     const compiled = compileFile(key, key.file === root ? options : { ...options, channels: {} }, buffers);
     const pass = compiled.toPass(nameOfPass(key), target);
     if (key.file === root) samplers.push(...compiled.samplers.keys());
-    warnings.push(...compiled.warnings);
+
     for (const { texture, source } of pass.channels) {
       const declaration = compiled.samplers.get(texture.name)?.span;
       const span = declaration?.file.name === HOST_FILE ? undefined : declaration;
@@ -99,8 +99,8 @@ export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Prog
         visit(buffers.get(source.name) ?? { file: readShader(source.name, options, span) });
       }
     }
-    parameters.push(...compiled.parameters);
-    finished.push({ key, pass });
+
+    finished.push({ key, pass, compiled });
   };
   visit({ file: root });
   checkOverrides(samplers, options.channels);
@@ -108,7 +108,7 @@ export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Prog
   const inOrder = [...finished.slice(0, -1).sort((a, b) => rankOf(a.key) - rankOf(b.key)), ...finished.slice(-1)];
   return assemble(
     inOrder.map(({ pass }) => pass),
-    parameters,
+    inOrder.map(({ compiled }) => compiled),
     warnings,
   );
 }

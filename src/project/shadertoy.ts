@@ -163,11 +163,6 @@ export function loadShadertoy(file: SourceFile, options: ProjectOptions): Progra
       passes.push(unit.toPass(name, target));
     }
   }
-  const warnings = units.flatMap((unit) => unit.warnings);
-  if (project.passes.has("Sound")) warnings.push(warning(messages.soundNotPlayed()));
-  return assemble(
-    passes,
-    units.flatMap((unit) => unit.parameters),
-    warnings,
-  );
+  const warnings = project.passes.has("Sound") ? [warning(messages.soundNotPlayed())] : [];
+  return assemble(passes, units, warnings);
 }

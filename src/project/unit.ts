@@ -12,7 +12,7 @@ import type { Channel, Input, InputSource, Pass, ProgramParameter } from "../ir/
 import { isBasic, nameOf, sizeOf } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
 import { type Binding, NEAREST, textureOf } from "./channels.ts";
-import { channelOf, conventionalSource, hostDeclarations } from "./conventions.ts";
+import { channelOf, conventionalSource, hostDeclarations, isLoadedFlag } from "./conventions.ts";
 import { withMacroEntry } from "./dialect.ts";
 import { ENTRY_INPUTS, entryOf } from "./entry.ts";
 
@@ -68,7 +68,8 @@ export class CompiledPass implements ProjectUnit {
         fail(messages.parameterConflict(name, nameOf(declared.type), nameOf(type)), variable.span);
       const conventional = declared ? undefined : this.conventionalSourceOf(variable);
       this.sources.set(variable, conventional ?? { kind: "parameter", name });
-      if (!conventional && !declared) this.parameters.push({ name, type, initial: numbersOf(initial ?? zeroOf(type)) });
+      const numbers = isLoadedFlag(name) ? [1] : numbersOf(initial ?? zeroOf(type));
+      if (!conventional && !declared) this.parameters.push({ name, type, initial: numbers });
     }
   }
 

@@ -124,3 +124,4 @@ export const memberInitializer = (): string => "A member cannot have an initial 
 export const varyingIn300 = (): string => "GLSL ES 3.00 spells `varying` as `in`.";
 export const unbindableSampler = (name: string, type: string): string =>
   `No texture can be bound to a \`${type}\`, so \`${name}\` reads as black.`;
+export const tooManyUniforms = (limit: number): string => `A shader can have at most ${limit} uniforms.`;

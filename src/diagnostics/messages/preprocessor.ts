@@ -15,7 +15,8 @@ export function strayCharacter(character: string): string {
   if (plain) return `\`${character}\` is a full-width character (${code}). Type the ASCII \`${plain}\` instead.`;
   if (/[\p{Pd}−]/u.test(character)) return `\`${character}\` is a typographic dash (${code}). Type \`-\` instead.`;
   if (character === "\0") return "This file holds NUL bytes, so it is binary or UTF-16. Save the shader as UTF-8 text.";
-  if (character === "\ufffd") return "This is not UTF-8 text. Other encodings are fine only inside comments.";
+  if (character === "\ufffd")
+    return "This is not UTF-8 text. Only comments may be in another encoding, and UTF-16 files must be saved as UTF-8.";
   if (character === "\\") return "A `\\` continues a line only as its very last character. Look for a space after it.";
   if (character === "#") {
     return "`#` must start its line. WebGL has no `#` and `##` operators to quote and paste in macros.";
@@ -63,3 +64,4 @@ export const badInclude = (): string => 'Write `#include "path"`.';
 export const includeCycle = (names: readonly string[]): string =>
   `These files include each other: ${names.join(" -> ")}.`;
 export const includesTooDeep = (limit: number): string => `Includes are nested here past the limit of ${limit} levels.`;
+export const tokenTooLong = (limit: number): string => `A name or a number can have at most ${limit} characters.`;

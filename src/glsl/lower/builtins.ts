@@ -36,8 +36,9 @@ function typesOfForm(form: string, kind: ScalarKind, given: readonly GlslType[])
 type Lowering = OperationName | ((...operands: Expr[]) => Expr);
 
 function generic(kinds: readonly ScalarKind[], forms: string, lowering: Lowering, only?: 300): Builtin {
+  const letters = forms.split(" ");
   const overloadsFor = (given: readonly GlslType[]): Type[][] =>
-    kinds.flatMap((kind) => forms.split(" ").map((form) => typesOfForm(form, kind, given)));
+    kinds.flatMap((kind) => letters.map((form) => typesOfForm(form, kind, given)));
   return {
     only,
     forms: (given) => [...new Set(overloadsFor(given).map((types) => `(${types.map(spell).join(", ")})`))],

@@ -28,6 +28,7 @@ export interface UnitState {
   /** The names that the host can declare. */
   readonly suppliable: readonly string[];
   supply(name: string): void;
+  uniformCount: number;
   work: number;
 }
 

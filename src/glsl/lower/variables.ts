@@ -6,6 +6,7 @@ import type { Constant, Statement, Texture, Variable } from "../../ir/nodes.ts";
 import { isBasic, scalarKindsOf, type Type } from "../../ir/types.ts";
 import { walk } from "../../ir/walk.ts";
 import { has, requireVersion300 } from "../language.ts";
+import { LIMITS } from "../limits.ts";
 import type { Declarator, Qualifiers, UniformBlock, Variables } from "../parse/ast.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import { structType } from "./aggregates.ts";
@@ -35,6 +36,8 @@ function checkQualifiers(context: Context, qualifiers: Qualifiers): void {
 
 function declareUniform(context: Context, name: Token, type: GlslType, initial?: Constant): void {
   const { host, uniforms } = context.unit;
+  context.unit.uniformCount += isOpaque(type) ? scalarsIn(type) : 1;
+  if (context.unit.uniformCount > LIMITS.uniforms) fail(messages.tooManyUniforms(LIMITS.uniforms), name);
   const variableOf = (path: string, type: Type): Variable => {
     const variable: Variable = { name: path, type, space: "uniform", span: name };
     uniforms.push({ variable, initial });

@@ -69,7 +69,7 @@ export function evaluateDirective(line: readonly Token[], macros: Macros, most =
   const cursor = new Cursor([...tokens, endAfter(line[line.length - 1])], { version: 300, isMixed: true });
   const values: number[] = [];
   do {
-    if (values.length === most) fail(messages.textAfterDirective(directive.text), cursor.token);
+    if (values.length === most) cursor.fail(messages.textAfterDirective(directive.text));
     values.push(evaluate(parseExpression(cursor), macros));
   } while (cursor.token.kind !== "end");
   return values;

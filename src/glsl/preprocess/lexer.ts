@@ -85,6 +85,7 @@ export function lexerOf(file: SourceFile): () => Token {
     // Only directives that name files have strings. Elsewhere a quote must not hide the start of a comment.
     if (previous?.text === "#" && previous.gap === "line") allowsStrings = /^(include|pragma|iChannel)/.test(spelling);
     const [kind, end] = [KINDS.get(pattern) as Token["kind"], originalOffset(position - 1) + 1];
+    if (spelling.length > LIMITS.tokenLength) fail(messages.tokenTooLong(LIMITS.tokenLength), { file, start, end });
     previous = { kind, text: spelling, gap, isInert: false, file, start, end, expandedFrom: undefined };
     return previous;
   };

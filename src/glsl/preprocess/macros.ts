@@ -56,6 +56,18 @@ export class Macros {
   }
 }
 
+/** Written out, since a spread takes several times as long. */
+const copyOf = ({ kind, text, gap, isInert, file, start, end }: Token, expandedFrom: Span): Token => ({
+  kind,
+  text,
+  gap,
+  isInert,
+  file,
+  start,
+  end,
+  expandedFrom,
+});
+
 /** Replaces macros in a stream of tokens, rescanning each replacement together with what follows it. */
 export class Expander {
   private readonly macros: Macros;
@@ -114,7 +126,7 @@ export class Expander {
     const tokens: Token[] = [];
     for (const token of macro.body) {
       const position = macro.parameters?.get(token.text);
-      const replacement = position === undefined ? [{ ...token, expandedFrom: use }] : values[position];
+      const replacement = position === undefined ? [copyOf(token, use)] : values[position];
       this.macros.spend(replacement.length || 1, name);
       for (const part of replacement) tokens.push(part);
     }
