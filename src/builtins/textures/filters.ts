@@ -5,7 +5,7 @@ import { intOfWhole } from "../formula.ts";
 import { type Image, type Level, texelOffset } from "./image.ts";
 
 /** The two texels on either side of a coordinate along one axis, and the weight of the second. */
-export interface Neighbours {
+interface Neighbours {
   readonly low: Expr;
   readonly high: Expr;
   readonly weight: Expr;

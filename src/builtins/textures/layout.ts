@@ -13,7 +13,7 @@ export interface ImageExtent extends Pick<Texture, "dimension" | "format"> {
   readonly mipmaps: boolean;
 }
 
-export interface LevelLayout {
+interface LevelLayout {
   readonly width: number;
   readonly height: number;
   readonly depth: number;
