@@ -3,7 +3,7 @@ export const LIMITS = {
   /** In one file. */
   characters: 8_000_000,
   /** Read from files or produced by macros, in one pass of a project. */
-  tokens: 2_000_000,
+  tokens: 1_000_000,
   tokenLength: 1024,
   includeDepth: 64,
   /** Of macros, expressions or statements. A chain of `else if` or of binary operators is one level. */
@@ -17,7 +17,7 @@ export const LIMITS = {
   /** The scalars in one value. */
   valueSize: 65_536,
   /** The scalars in the values of all expressions. */
-  work: 8_000_000,
+  work: 4_000_000,
   /** Copies of functions, one for each combination of sampler arguments. */
   instances: 4096,
 } as const;

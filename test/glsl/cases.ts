@@ -33,6 +33,7 @@ const ACCEPTED_300 = [
   "mat3x2 m = outerProduct(vec2(1), vec3(1)); m = matrixCompMult(m, m); float d = determinant(inverse(mat4(1)));",
   "float f(float); float f(float x); float f(float y) { return y; } int f(int) { return 1; } void g(void) {} @ f(1.); f(1); g();",
   "void f(const in float a, inout highp float b) { b = a; } @ float x; f(x, x);",
+  "uniform sampler2D s; float texture(vec2 p) { return p.x; } @ color = texture(s, vec2(0)) * texture(vec2(0));",
   "float step = 1.; @ float length = step, main;",
   "for (;;) break; for (int i; i < 2;) i++; while (bool b = false) { continue; } do ; while (false);",
   "for (int i = 0; bool b = i < 2; i++) { { int i; } }",

@@ -24,6 +24,7 @@ describe("the cases are judged alike by", () => {
   it.runIf(hasGlslang)("glslangValidator, except where it parts from WebGL", () => {
     const known = [
       /^float step =/,
+      /float texture\(/,
       /1 \|\| 1 \/ 0/,
       /F\(\n#if/,
       /int a, a; }/,

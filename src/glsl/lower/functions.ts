@@ -25,12 +25,14 @@ function parameterOf(
   return { type, direction, isConst };
 }
 
+/** GLSL ES 3.00 forbids overloading any built-in, but ANGLE lets these through, and real shaders do it. */
+const OVERLOADABLE = ["mix", "texture", "textureLod", "textureGrad", "textureSize", "texelFetch"];
+
 function functionNamed(context: Context, { name }: FunctionSyntax): Extract<Meaning, { kind: "function" }> {
   const named = context.find(name.text);
   if (named?.kind === "function") return named;
-  if (context.language.version === 300 && findBuiltin(name.text, { version: 300, isMixed: false })) {
-    fail(messages.builtinRedefined(name.text), name);
-  }
+  const isTaken = findBuiltin(name.text, { version: 300, isMixed: false }) && !OVERLOADABLE.includes(name.text);
+  if (context.language.version === 300 && isTaken) fail(messages.builtinRedefined(name.text), name);
   const meaning = { kind: "function" as const, overloads: new Map(), outputs: new Set<number>() };
   context.scope.declare(name, meaning);
   return meaning;
