@@ -2,7 +2,7 @@
 import type { Block, Construct, Load, Operation, Statement, Step, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, partCountOf, VEC3 } from "../ir/types.ts";
-import { effectsOf, type Holder } from "./effects.ts";
+import { effectsOf, type Holder, storedBy } from "./effects.ts";
 import { fixedPartsOf, pointsBehind } from "./positions.ts";
 import type { Probe } from "./site.ts";
 import type { Turn } from "./turn.ts";
@@ -110,7 +110,7 @@ export class DistanceFinder {
         if (effectsOf(writer).writes.includes(variable)) found.push(...held(writer));
         continue;
       }
-      const value = writer.kind === "store" ? writer.value : writer.kind === "declare" ? writer.initial : undefined;
+      const [value] = storedBy(writer);
       const isWhole = writer.kind !== "store" || writer.place.path.length === target.length;
       const inner = value && isWhole ? this.behind(value, wanted.slice(target.length)) : [];
       // In a formula that the loop spells out, a last scaling is part of the field: it undoes a scaling of space.

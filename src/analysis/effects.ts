@@ -53,3 +53,9 @@ export function statementsIn(block: readonly Statement[]): Statement[] {
   walk(block, (statement) => statements.push(statement));
   return statements;
 }
+
+/** The value that a statement puts into a variable or a part of one, as a list of one or none. */
+export function storedBy(statement: Statement): Value[] {
+  const value = statement.kind === "store" ? statement.value : statement.kind === "declare" && statement.initial;
+  return value ? [value] : [];
+}

@@ -2,6 +2,7 @@
 import type { Span } from "../diagnostics/span.ts";
 import type { Operation, Statement, Value } from "../ir/nodes.ts";
 import { FLOAT } from "../ir/types.ts";
+import { storedBy } from "./effects.ts";
 import { gap, isFinitePoint } from "./geometry.ts";
 import type { Run } from "./tracer.ts";
 import { Turn } from "./turn.ts";
@@ -30,7 +31,7 @@ function causesOf(turn: Turn, run: Run, value: Value, outcome: boolean, seen = n
   if (value.kind !== "load") return [];
   // A flag, or the variable of a short circuit: it is set from a comparison, or under one.
   return turn.writersOf(value.place.variable).flatMap((writer) => {
-    const stored = writer.kind === "store" ? writer.value : writer.kind === "declare" ? writer.initial : undefined;
+    const stored = storedBy(writer).at(0);
     if (stored?.kind !== "constant") return stored ? follow(stored) : [];
     return (stored.words[0] !== 0) === outcome ? guardsOf(turn, run, writer, seen) : [];
   });

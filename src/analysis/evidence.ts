@@ -1,9 +1,8 @@
 /** Decides from replays which of the proposed sites march: their positions lie along a ray. */
 import type { Loop } from "../ir/nodes.ts";
-import { reachOf } from "../ir/walk.ts";
-import { statementsIn } from "./effects.ts";
+import { VOID } from "../ir/types.ts";
 import { dot, gap, isFinitePoint, lengthOf, subtract, unit, type Vec3 } from "./geometry.ts";
-import { loopsIn } from "./proposals.ts";
+import { loopsFrom } from "./proposals.ts";
 import type { Site } from "./site.ts";
 import type { Run, Step } from "./tracer.ts";
 
@@ -19,7 +18,7 @@ const BENT_COSINE = 0.95;
 const FIXED_MOVES = 8;
 
 /** The direction of each move that is long enough to have one. */
-export function headingsOf(steps: readonly Step[]): Vec3[] {
+function headingsOf(steps: readonly Step[]): Vec3[] {
   const headings: Vec3[] = [];
   let from = steps[0].position;
   for (const { position } of steps) {
@@ -30,6 +29,21 @@ export function headingsOf(steps: readonly Step[]): Vec3[] {
     from = position;
   }
   return headings;
+}
+
+/** Where a run's ray starts and heads. One that neither states its ray nor moves has no direction. */
+export function courseOf({ steps, stated }: Run): { readonly origin: Vec3; readonly direction?: Vec3 } {
+  const heading = headingsOf(steps).at(0);
+  const direction = stated && isFinitePoint(stated.origin) ? unit(stated.direction) : undefined;
+  const cosine = heading && direction ? dot(heading, direction) : 1;
+  // From inside a shape, a march goes backwards.
+  if (stated && direction && (steps[0].distance < 0 ? Math.abs(cosine) : cosine) > BENT_COSINE) {
+    return { origin: stated.origin, direction };
+  }
+  const origin = steps[0].position;
+  // The longest baseline gives the most digits, unless the ray bends.
+  const chord = unit(subtract(steps.findLast(({ position }) => isFinitePoint(position))?.position ?? origin, origin));
+  return { origin, direction: chord && heading && dot(chord, heading) > STRAIGHT_COSINE ? chord : heading };
 }
 
 function shapeOf({ steps, site }: Run): Shape {
@@ -49,14 +63,11 @@ function verdictOn(runs: readonly Run[]): Shape {
 }
 
 /** The loops that are part of computing a site's distance. */
-function loopsInField({ statements }: Site): Loop[] {
-  const callees = statementsIn(statements).flatMap((statement) => (statement.kind === "call" ? statement.callee : []));
-  const functions = callees.flatMap((callee) => [...reachOf(callee).functions]);
-  return [statements, ...functions.map(({ body }) => body)].flatMap(loopsIn);
-}
+const loopsInField = ({ statements }: Site): Loop[] =>
+  loopsFrom({ name: "field", parameters: [], result: VOID, body: statements });
 
 export interface Verdict {
-  /** One for each loop that marches. */
+  /** One for each loop that marches, in the order proposed. */
   readonly sites: ReadonlySet<Site>;
   /** Those that were seen to move along a ray. The others took too few steps to tell. */
   readonly proven: ReadonlySet<Site>;

@@ -16,3 +16,6 @@ export function unit(a: Vec3): Vec3 | undefined {
   const scaled = add([0, 0, 0], a, 1 / lengthOf(a));
   return isFinitePoint(scaled) ? scaled : undefined;
 }
+
+/** The part of a vector that is at right angles to a unit vector. */
+export const across = (vector: Vec3, axis: Vec3): Vec3 => add(vector, axis, -dot(vector, axis));

@@ -5,7 +5,7 @@ import type { Block, IrFunction, Loop } from "../ir/nodes.ts";
 import { FLOAT, nameOf, partCountOf, partTypeOf, type Type, VEC3 } from "../ir/types.ts";
 import { blocksOf, reachOf } from "../ir/walk.ts";
 import { argumentsOf } from "./positions.ts";
-import { proposeSites } from "./proposals.ts";
+import { loopsFrom, proposeSites } from "./proposals.ts";
 import { type Site, sliceOf } from "./site.ts";
 
 const DISTANCE_MEMBER = /^(sd|sdf|d|de|dist|distance)$/i;
@@ -79,5 +79,6 @@ export function namedSites(root: IrFunction, name: string): Site[] {
       }
     });
   for (const fn of functions.toReversed()) visit(fn.body, loopsAround.get(fn) ?? new Set());
-  return sites;
+  const order: (Loop | undefined)[] = loopsFrom(root);
+  return sites.sort((a, b) => order.indexOf(a.loop) - order.indexOf(b.loop));
 }

@@ -1,6 +1,6 @@
 /** Given a distance in a loop, the positions that it may be the distance of. */
 import type { Block, Call, Statement, Step } from "../ir/nodes.ts";
-import { VEC3 } from "../ir/types.ts";
+import { VEC3, VEC4 } from "../ir/types.ts";
 import { statementsIn } from "./effects.ts";
 import { type Probe, sliceOf } from "./site.ts";
 import type { Turn } from "./turn.ts";
@@ -21,12 +21,12 @@ export function argumentsOf({ operands, callee }: Call, index: number): Probe[] 
   });
 }
 
-/** The `vec3` variable, or member of one, that a statement loads all or some of. */
+/** The vector variable, or `vec3` member, that a statement loads all or some of. */
 function pointLoadedBy(statement: Statement): Probe[] {
   if (statement.kind !== "load") return [];
   const { variable, path, type } = statement.place;
   const parts = fixedPartsOf(path);
-  if (variable.type === VEC3) return [{ holder: variable, parts: [], index: 0 }];
+  if (variable.type === VEC3 || variable.type === VEC4) return [{ holder: variable, parts: [], index: 0 }];
   return type === VEC3 && parts.length === path.length ? [{ holder: variable, parts, index: 0 }] : [];
 }
 

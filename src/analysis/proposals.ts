@@ -1,10 +1,9 @@
 /** Proposes the sites at which a program may march. Only a replay can tell which of them do: see `evidence.ts`. */
-import type { Block, IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
+import type { IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
-import { reachOf } from "../ir/walk.ts";
 import { type Distance, DistanceFinder } from "./distances.ts";
-import { statementsIn } from "./effects.ts";
+import { statementsIn, storedBy } from "./effects.ts";
 import { argumentsOf, pointsBehind } from "./positions.ts";
 import { type Probe, type Site, sliceOf } from "./site.ts";
 import { Turn } from "./turn.ts";
@@ -18,13 +17,27 @@ const ORDERINGS = new Set<OperationName>(["lt", "le", "gt", "ge"]);
 export const isOrdering = (node: Statement | Value): node is Operation =>
   node.kind === "operation" && ORDERINGS.has(node.operation) && node.type.kind === "scalar";
 
+/** Whether a load gives what `sum` gave in the turn before: copied or adjusted perhaps, but not measured anew. */
+function isRunningTotal(turn: Turn, load: Value, sum: Operation): boolean {
+  const sources = new Set([load]);
+  for (const source of sources) {
+    const inputs = source.kind === "operation" ? source.operands : [];
+    const stored = source.kind === "load" ? turn.writersOf(source.place.variable).flatMap(storedBy) : [];
+    for (const next of [...inputs, ...stored]) if (next.type === sum.type && turn.homeOf(next)) sources.add(next);
+  }
+  return load.kind === "load" && turn.carries(load.place.variable) && sources.has(sum);
+}
+
 /** What a sum such as `t + d` or `p + d * rd` adds to a variable that the loop carries. */
-function incrementsOf(turn: Turn, statement: Statement): Value[] {
-  if (statement.kind !== "operation" || (statement.operation !== "add" && statement.operation !== "sub")) return [];
-  if (statement.type !== FLOAT && statement.type !== VEC3) return [];
-  const isTotal = (value: Value): boolean =>
-    value.kind === "load" && turn.carries(value.place.variable) && turn.sourcesOf(value.place.variable).has(statement);
-  return statement.operands.filter((_, i) => isTotal(statement.operands[1 - i]));
+function incrementsOf(turn: Turn, sum: Statement): Value[] {
+  if (sum.kind !== "operation" || (sum.operation !== "add" && sum.operation !== "sub")) return [];
+  if (sum.type !== FLOAT && sum.type !== VEC3) return [];
+  const totals = sum.operands.filter((operand) => isRunningTotal(turn, operand, sum));
+  // A distance may depend on the total too, as in `d = max(d, 0.01 * t)`. The total is the one that takes the sum.
+  const direct = totals.filter(
+    (total) => total.kind === "load" && turn.writersOf(total.place.variable).flatMap(storedBy).includes(sum),
+  );
+  return sum.operands.filter((_, i) => (direct.length > 0 ? direct : totals).includes(sum.operands[1 - i]));
 }
 
 function sitesOf(turn: Turn, distance: Distance, advance?: Statement): Site[] {
@@ -78,9 +91,15 @@ function sitesIn(loop: Loop): Site[] {
   return sites.filter((site) => firstLike(site) === site).slice(0, SITES_PER_LOOP);
 }
 
-export const loopsIn = (block: Block): Loop[] => statementsIn(block).filter((statement) => statement.kind === "loop");
-
-/** The sites of every loop that `root` reaches. Those of one loop come in order of likelihood. */
-export function proposeSites(root: IrFunction): Site[] {
-  return [...reachOf(root).functions].flatMap(({ body }) => loopsIn(body)).flatMap(sitesIn);
+/** Every loop that a function reaches, in the order in which they would first run. */
+export function loopsFrom(root: IrFunction, entered = new Set<IrFunction>()): Loop[] {
+  if (entered.has(root)) return [];
+  entered.add(root);
+  return statementsIn(root.body).flatMap((statement) => {
+    if (statement.kind === "call") return loopsFrom(statement.callee, entered);
+    return statement.kind === "loop" ? statement : [];
+  });
 }
+
+/** In the order of their loops. Those of one loop come in order of likelihood. */
+export const proposeSites = (root: IrFunction): Site[] => loopsFrom(root).flatMap(sitesIn);

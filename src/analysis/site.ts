@@ -3,12 +3,12 @@ import type { Span } from "../diagnostics/span.ts";
 import { type Builder, defineFunction } from "../ir/builder.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Loop, Statement } from "../ir/nodes.ts";
-import { FLOAT, VEC3 } from "../ir/types.ts";
+import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
 import { blocksOf, isJump, operandsOf, placesOf } from "../ir/walk.ts";
 import { Copier } from "./copy.ts";
 import { effectsOf, type Holder, isVariable, statementsIn } from "./effects.ts";
 
-/** A value or a variable, or a fixed part of one. */
+/** A value or a variable, or a fixed part of one. A position that is kept in a `vec4` is its `xyz`. */
 export interface Reading {
   readonly holder: Holder;
   readonly parts: readonly number[];
@@ -66,7 +66,7 @@ export function sliceOf(block: Block, start: number, distance: Probe, given?: Re
     for (const each of inside) for (const used of [...operandsOf(each), ...effectsOf(each).reads]) needed.add(used);
     for (const each of inside) needed.delete(each.kind === "declare" ? each.variable : each);
   }
-  if (given?.parts.length === 0) needed.delete(given.holder);
+  if (given?.parts.length === 0 && given.holder.type === VEC3) needed.delete(given.holder);
   const isOutside = (holder: Holder): boolean =>
     isVariable(holder) ? holder.space !== "uniform" : holder.kind !== "constant";
   return { statements, context: ([...needed] as Holder[]).filter(isOutside) };
@@ -100,7 +100,11 @@ export function fieldOf(site: Site, contextAt: (b: Builder, index: number) => Ex
       else copier.replace(holder, value.value);
     };
     for (const [index, holder] of context.entries()) supply({ holder, parts: [] }, contextAt(b, index));
-    supply(position, point);
+    const { holder } = position;
+    supply(
+      position,
+      isVariable(holder) && holder.type === VEC4 ? b.vector(point, b.ref(copier.of(holder)).get().w) : point,
+    );
     copier.write(statements);
     return read(b, { ...distance, holder: copier.of(distance.holder) });
   });

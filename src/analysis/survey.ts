@@ -1,9 +1,10 @@
 /** Replays a few pixels of a picture, to find the loop that marches its view rays. */
 import type { InterpreterOptions } from "../interpreter/options.ts";
 import type { EntryPoint } from "../ir/nodes.ts";
-import { judge } from "./evidence.ts";
+import { judge, type Verdict } from "./evidence.ts";
 import { namedSites } from "./named.ts";
 import { proposeSites } from "./proposals.ts";
+import type { Site } from "./site.ts";
 import { type Run, Tracer } from "./tracer.ts";
 
 /** What a pass's pixels are replayed with. */
@@ -15,6 +16,8 @@ export interface ReplayFrame extends Pick<InterpreterOptions, "uniforms" | "buff
 const PIXELS = [0.51, 0.35, 0.65, 0.12, 0.88]
   .flatMap((x, column, all) => all.map((y, row) => ({ x, y, ring: Math.max(column, row) })))
   .sort((a, b) => a.ring - b.ring);
+
+export const CENTRAL_PIXELS = 9;
 
 export interface Sighting {
   readonly run: Run;
@@ -34,7 +37,20 @@ export function tracerOf(entry: EntryPoint, name?: string): Tracer {
   return new Tracer(entry, name === undefined ? proposeSites(entry.main) : namedSites(entry.main, name));
 }
 
-/** Replays at least `count` pixels, and goes on until one of them proves a march. */
+/** The first that marches, in the order that the program has them. */
+export function viewSiteOf({ sites, proven }: Verdict): Site | undefined {
+  const first = [...(proven.size > 0 ? proven : sites)];
+  return first.find(({ drivesSteps }) => drivesSteps) ?? first.at(0);
+}
+
+/** Whether a loop before the view's has not run. It may be the real view's, which a bounding test has skipped. */
+export function isInDoubt(proposed: readonly Site[], runs: readonly Run[], verdict: Verdict): boolean {
+  const view = verdict.proven.size > 0 ? viewSiteOf(verdict) : undefined;
+  const before = view ? proposed.slice(0, proposed.indexOf(view)) : [];
+  return !view || before.some(({ loop, drivesSteps }) => drivesSteps && !runs.some(({ site }) => site.loop === loop));
+}
+
+/** Replays at least `count` pixels, and goes on until they prove a march. */
 export function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Survey {
   const pixels: { readonly runs: readonly Run[]; readonly at: Sighting["at"] }[] = [];
   const allRuns = (): Run[] => pixels.flatMap(({ runs }) => runs);
@@ -43,10 +59,11 @@ export function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Survey {
     const { runs } = tracer.trace(Math.floor(x * frame.size.width), Math.floor(y * frame.size.height), frame);
     pixels.push({ runs, at: [x, y] });
     verdict = judge(tracer.sites, allRuns());
-    if (pixels.length >= count && verdict.proven.size > 0) break;
+    const isSettled =
+      pixels.length < CENTRAL_PIXELS ? !isInDoubt(tracer.sites, allRuns(), verdict) : verdict.proven.size > 0;
+    if (pixels.length >= count && isSettled) break;
   }
-  const marching = verdict.proven.size > 0 ? verdict.proven : verdict.sites;
-  const site = allRuns().find((run) => marching.has(run.site))?.site;
+  const site = viewSiteOf(verdict);
   const views = pixels.flatMap(({ runs, at }) => {
     const run = runs.find((each) => each.site === site);
     return run ? { run, at } : [];

@@ -3,17 +3,23 @@ import { interpretPixels } from "../interpreter/interpret.ts";
 import type { InterpreterOptions, Observer, WordsOf } from "../interpreter/options.ts";
 import type { EntryPoint, IrFunction, Loop, Statement, Value } from "../ir/nodes.ts";
 import { VOID } from "../ir/types.ts";
-import { blocksOf, reachOf } from "../ir/walk.ts";
+import { blocksOf } from "../ir/walk.ts";
 import { floatOfWord, type Word } from "../ir/words.ts";
 import { statementsIn } from "./effects.ts";
 import type { Vec3 } from "./geometry.ts";
 import { type Insertion, instrument } from "./instrument.ts";
-import { isOrdering, loopsIn } from "./proposals.ts";
+import { isOrdering, loopsFrom } from "./proposals.ts";
+import { rayOf } from "./rays.ts";
 import { exitsOf, type Reading, type Site } from "./site.ts";
 
 export interface Step {
   readonly position: Vec3;
   readonly distance: number;
+}
+
+export interface Ray {
+  readonly origin: Vec3;
+  readonly direction: Vec3;
 }
 
 /** One run of a loop, from entering it to leaving it. */
@@ -32,6 +38,8 @@ export interface Run {
   readonly turns: number[];
   /** The words of the site's context at the first step. */
   readonly context: readonly Word[][];
+  /** The ray as the code states it at the first step, if it does. Its direction may have any length. */
+  readonly stated?: Ray;
   /** How the loop's own comparisons came out in its last turn. */
   readonly comparisons: ReadonlyMap<Value, boolean>;
   /** The jump that left the loop, unless its own condition did. */
@@ -55,18 +63,11 @@ class Recording {
   readonly loops: ActiveLoop[] = [];
   private readonly begun = new Map<Site, { readonly run: Run; readonly position: Vec3 }>();
 
-  begin(site: Site, position: Vec3, contextOf: () => Word[][]): void {
+  begin(site: Site, position: Vec3, startOf: () => Pick<Run, "context" | "stated">): void {
     const active = this.loops.at(-1);
     if (active?.loop !== site.loop) return;
     const comparisons = active?.comparisons ?? new Map();
-    const run = active?.runs.get(site) ?? {
-      site,
-      loopRun: active,
-      steps: [],
-      turns: [],
-      context: contextOf(),
-      comparisons,
-    };
+    const run = active?.runs.get(site) ?? { ...startOf(), site, loopRun: active, steps: [], turns: [], comparisons };
     active?.runs.set(site, run);
     this.begun.set(site, { run, position });
   }
@@ -93,6 +94,8 @@ export type Follower = (loops: readonly LoopRun[]) => Observer;
 /** Calls of this carry nothing. They only mark the moments at which the tracer looks. */
 const MARK: IrFunction = { name: "mark", parameters: [], result: VOID, body: [] };
 
+const pointOf = ([x, y, z]: readonly Word[]): Vec3 => [floatOfWord(x), floatOfWord(y), floatOfWord(z)];
+
 export class Tracer {
   readonly sites: readonly Site[];
   private readonly entry: EntryPoint;
@@ -105,7 +108,7 @@ export class Tracer {
       sites.flatMap((site) => this.marksOf(site)),
     );
     this.entry = { kind: "pixel", main: root };
-    for (const { body } of reachOf(main).functions) for (const loop of loopsIn(body)) this.follow(loop, copyOf);
+    for (const loop of loopsFrom(main)) this.follow(loop, copyOf);
   }
 
   /** Replays a pixel, counted from the bottom left. */
@@ -142,11 +145,14 @@ export class Tracer {
       },
     });
     const { position, distance, context } = site;
-    const wholes = context.map((holder) => ({ holder, parts: [] }));
+    const ray = rayOf(site) ?? [];
+    const wholes = [...ray, ...context].map((holder) => ({ holder, parts: [] }));
     return [
       mark(position.index, [position, ...wholes], ([point, ...rest]) => (recording, wordsOf) => {
-        const [x, y, z] = wordsOf(point).map(floatOfWord);
-        recording.begin(site, [x, y, z], () => rest.map(wordsOf));
+        recording.begin(site, pointOf(wordsOf(point)), () => {
+          const [origin, direction] = rest.slice(0, ray.length).map((value) => pointOf(wordsOf(value)));
+          return { stated: origin && { origin, direction }, context: rest.slice(ray.length).map(wordsOf) };
+        });
       }),
       mark(distance.index, [distance], ([value]) => (recording, wordsOf) => {
         recording.measure(site, floatOfWord(wordsOf(value)[0]));

@@ -1,6 +1,14 @@
 /** The inspector's interface: open a frame of a program, then replay its pixels or make views of it. */
 import { judge } from "../analysis/evidence.ts";
-import { type Sighting, type Survey, survey, tracerOf } from "../analysis/survey.ts";
+import {
+  CENTRAL_PIXELS,
+  isInDoubt,
+  type Sighting,
+  type Survey,
+  survey,
+  tracerOf,
+  viewSiteOf,
+} from "../analysis/survey.ts";
 import type { Run, Tracer } from "../analysis/tracer.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
@@ -33,12 +41,11 @@ export interface Target {
 
 export interface Replay {
   readonly inspection: Inspection;
-  /** Cuts the field along the march at an index. The frame must still be open. */
+  /** The field of the march at an index, at any points. This and `slice` work while the frame is open. */
+  field(march: number): Sample;
+  /** Cuts that field along its ray. */
   slice(march: number, options?: SliceOptions): Promise<FieldSlice>;
 }
-
-/** Enough to choose the scale of a view. */
-const PIXELS_FOR_VIEW = 9;
 
 /** A program to inspect. It keeps its analysis and its compiled fields, so only the first pixel pays for them. */
 export class Inspector implements Resource {
@@ -101,11 +108,11 @@ export class InspectedFrame implements Resource {
 
     // One pixel often shows enough. One whose rays end at once does not, and the rest of the picture is asked.
     let verdict = judge(tracer.sites, trace.runs);
-    if (verdict.proven.size === 0)
+    if (isInDoubt(tracer.sites, trace.runs, verdict))
       verdict = judge(tracer.sites, [...trace.runs, ...this.surveyOf(staged, target).runs]);
     const runs = trace.runs.filter(({ site }) => verdict.sites.has(site));
     const sampleOf = (run: Run): Sample => this.inspector.sampler.of(run, staged.bindings, this.control);
-    const marches = await marchesOf(runs, sampleOf);
+    const marches = await marchesOf(runs, viewSiteOf(verdict), sampleOf);
 
     const passColor = trace.color.map(floatOfWord);
     const color =
@@ -114,6 +121,8 @@ export class InspectedFrame implements Resource {
     const inColor = inPass.length > 0 ? inPass : diagnoseColor(image.pass, color, x, row, image.forReplay());
     const message = verdict.sites.size > 0 ? messages.pixelHasNoMarch() : messages.noMarch();
     const noMarch: Diagnosis[] = marches.length > 0 ? [] : [{ kind: "no-march", severity: "note", message }];
+    const field = (march: number): Sample =>
+      sampleOf(runs[march] ?? fail(messages.noSuchMarch(march + 1, runs.length)));
     return {
       inspection: {
         pixel: [x, y],
@@ -125,10 +134,8 @@ export class InspectedFrame implements Resource {
         diagnoses: [...inColor, ...(await diagnoseMarches(marches, runs, sampleOf)), ...noMarch],
         lines: recorder.linesOf(runs),
       },
-      async slice(march, options = {}): Promise<FieldSlice> {
-        if (!marches[march]) fail(messages.noSuchMarch(march + 1, marches.length));
-        return sliceThrough(march, marches[march], sampleOf(runs[march]), options);
-      },
+      field,
+      slice: async (march, options = {}) => sliceThrough(marches, march, field(march), options),
     };
   }
 
@@ -140,7 +147,7 @@ export class InspectedFrame implements Resource {
       const { views } = survey(
         this.inspector.tracerOf(staged.pass, target.function),
         staged.forReplay(),
-        PIXELS_FOR_VIEW,
+        CENTRAL_PIXELS,
       );
       return views.length > 0 ? views : fail(messages.noMarch());
     };

@@ -1,7 +1,8 @@
 /** Turns the runs of marching loops into marches, and tells from where each starts and heads what it is for. */
 import { endingOf } from "../analysis/endings.ts";
-import { headingsOf } from "../analysis/evidence.ts";
-import { add, dot, gap, isFinitePoint, lengthOf, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
+import { courseOf } from "../analysis/evidence.ts";
+import { across, add, dot, gap, isFinitePoint, lengthOf, subtract, unit } from "../analysis/geometry.ts";
+import type { Site } from "../analysis/site.ts";
 import type { Run } from "../analysis/tracer.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
 import { locationOf, type March, type MarchStep } from "./report.ts";
@@ -17,45 +18,45 @@ const SAME_PIXEL_COSINE = 0.995;
 export const lastStepOf = ({ steps }: Pick<March, "steps">): MarchStep =>
   steps.findLast(({ position }) => isFinitePoint(position)) ?? steps[0];
 
-function directionOf({ steps }: Run): Vec3 | undefined {
-  const heading = headingsOf(steps).at(0);
-  if (!heading) return undefined;
-  // The longest baseline gives the most digits, unless the ray bends.
-  const far = steps.findLast(({ position }) => isFinitePoint(position)) ?? steps[0];
-  const chord = unit(subtract(far.position, steps[0].position));
-  return chord && dot(chord, heading) > 0.9999 ? chord : heading;
-}
+type Course = Omit<March, "kind">;
 
-function describe(run: Run): Omit<March, "kind"> {
+function describe(run: Run): Course {
   const { site } = run;
-  const steps = run.steps.map((step) => ({ ...step, t: gap(step.position, run.steps[0].position) }));
+  const { origin, direction } = courseOf(run);
+  const steps = run.steps.map((step) => {
+    const isBehind = direction && dot(subtract(step.position, origin), direction) < 0;
+    return { ...step, t: gap(step.position, origin) * (isBehind ? -1 : 1) };
+  });
   const { reason, span } = endingOf(run);
-  const text = messages.marchEnded(messages.ENDINGS[reason], steps.length, lastStepOf({ steps }).t);
+  const text = messages.marchEnded(messages.ENDINGS[reason], steps.length, Math.abs(lastStepOf({ steps }).t));
   return {
     function: site.callee?.name,
     location: locationOf(site.span),
-    direction: directionOf(run),
+    origin,
+    direction,
     steps,
     end: { reason, text, location: locationOf(span) },
   };
 }
 
-/** Whether a march sets out from where another ended. It may begin a little way along its own ray. */
-function startsFrom(march: Omit<March, "kind">, parent: March): boolean {
+/** Whether a march sets out from where another ended. Its first step may be a little way along its own ray. */
+function startsAtEnd({ origin, direction }: Course, parent: March): boolean {
   const hit = lastStepOf(parent);
-  const offset = subtract(march.steps[0].position, hit.position);
-  if (parent.kind === "shadow" || lengthOf(offset) >= gap(march.steps[0].position, parent.steps[0].position))
-    return false;
-  const aside = march.direction ? add(offset, march.direction, -dot(offset, march.direction)) : offset;
-  return lengthOf(aside) < NEAR_HIT * hit.t + 2 * Math.abs(hit.distance);
+  const offset = subtract(origin, hit.position);
+  const aside = direction ? across(offset, direction) : offset;
+  return (
+    lengthOf(offset) < gap(origin, parent.origin) && lengthOf(aside) < NEAR_HIT * hit.t + 2 * Math.abs(hit.distance)
+  );
 }
 
-async function kindAfter(
-  parent: March,
-  sample: Sample,
-  march: Omit<March, "kind">,
-  isSameLoop: boolean,
-): Promise<March["kind"]> {
+/** Whether it sets out from somewhere else on the other's ray: from a floor, say, that was met without marching. */
+function startsAlong({ origin }: Course, parent: March): boolean {
+  const offset = subtract(origin, parent.origin);
+  const along = parent.direction ? dot(offset, parent.direction) : 0;
+  return along > parent.steps[0].t && lengthOf(offset) < (1 + NEAR_HIT ** 2 / 2) * along;
+}
+
+async function kindAfter(parent: March, sample: Sample, march: Course, isSameLoop: boolean): Promise<March["kind"]> {
   const hit = lastStepOf(parent);
   const normal = unit((await gradientsAt(sample, [hit.position], hit.t))[0]);
   const { direction } = march;
@@ -66,21 +67,37 @@ async function kindAfter(
   return crosses && (isSameLoop || march.steps[0].distance < 0) && march.steps.length > 2 ? "refraction" : "shadow";
 }
 
-function isViewLike({ direction }: Omit<March, "kind">, view: March | undefined): boolean {
-  return !view || !direction || !view.direction || dot(direction, view.direction) > SAME_PIXEL_COSINE;
-}
+const areParallel = ({ direction: a }: Course, { direction: b }: Course): boolean =>
+  !a || !b || dot(a, b) > SAME_PIXEL_COSINE;
 
-export async function marchesOf(runs: readonly Run[], sampleOf: (run: Run) => Sample): Promise<March[]> {
+/** `viewSite` is where the program marches its view rays. This pixel may have skipped it. */
+export async function marchesOf(
+  runs: readonly Run[],
+  viewSite: Site | undefined,
+  sampleOf: (run: Run) => Sample,
+): Promise<March[]> {
   const marches: March[] = [];
   for (const run of runs) {
     const march = describe(run);
-    const parent = marches.findLastIndex((earlier) => startsFrom(march, earlier));
-    if (parent < 0) {
-      marches.push({ kind: isViewLike(march, marches.at(0)) ? "view" : "other", ...march });
+    const view = marches.find(({ kind }) => kind === "view");
+    const isViewLoop = run.site.loop === viewSite?.loop;
+    const latest = (starts: typeof startsAtEnd): number =>
+      marches.findLastIndex((earlier) => earlier.kind !== "shadow" && starts(march, earlier));
+    const [atEnd, along] = [latest(startsAtEnd), latest(startsAlong)];
+    if (view ? atEnd < 0 && areParallel(march, view) : isViewLoop) {
+      marches.push({ kind: "view", ...march });
+    } else if (atEnd >= 0 && marches[atEnd].end.reason !== "far") {
+      const isSameLoop = run.site.loop === runs[atEnd].site.loop;
+      marches.push({
+        kind: await kindAfter(marches[atEnd], sampleOf(runs[atEnd]), march, isSameLoop),
+        parent: atEnd,
+        ...march,
+      });
     } else {
-      const isSameLoop = run.site.loop === runs[parent].site.loop;
-      const kind = await kindAfter(marches[parent], sampleOf(runs[parent]), march, isSameLoop);
-      marches.push({ kind, parent, ...march });
+      // Without the surface's normal, only the loop tells what the ray is for.
+      const parent = Math.max(atEnd, along);
+      const kind = isViewLoop ? "other" : "shadow";
+      marches.push(parent < 0 ? { kind, ...march } : { kind, parent, ...march });
     }
   }
   return marches;

@@ -42,7 +42,7 @@ export async function findCrossing(march: March, sample: Sample): Promise<Crossi
   });
   points.unshift(steps[0].position);
   const distances = await sample(points);
-  const tOf = (point: Vec3): number => gap(point, points[0]);
+  const tOf = (point: Vec3): number => gap(point, march.origin);
   const deep = distances.findIndex((distance, i) => distance < -SHALLOW * tOf(points[i]));
   if (deep < 1) return undefined;
 
@@ -51,6 +51,8 @@ export async function findCrossing(march: March, sample: Sample): Promise<Crossi
   const surface = add(points[outside], subtract(points[outside + 1], points[outside]), share);
   const index = Math.floor(outside / SAMPLES_PER_STEP);
   const [before, after] = [steps[index], steps[index + 1]];
+  // A field that changes as the ray goes, with its level of detail say, is no longer the one that was sampled.
+  if (Math.abs(distances[index * SAMPLES_PER_STEP] - before.distance) > SLACK * before.distance) return undefined;
   const room = gap(surface, before.position);
   if (room > (1 - SLACK) * gap(after.position, before.position)) return undefined;
 

@@ -16,7 +16,7 @@ export interface MarchStep {
   readonly position: Vec3;
   /** The field's value at the position, before the shader scales it. */
   readonly distance: number;
-  /** How far the position is from the march's first. */
+  /** How far the position is along the ray from its origin. */
   readonly t: number;
 }
 
@@ -28,7 +28,8 @@ export interface March {
   readonly function?: string;
   /** Where the distance is computed. */
   readonly location?: Location;
-  /** A unit vector. A march that never moved has none. */
+  readonly origin: Vec3;
+  /** A unit vector. A march that never moved may have none. */
   readonly direction?: Vec3;
   readonly steps: readonly MarchStep[];
   readonly end: {

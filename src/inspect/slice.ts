@@ -1,6 +1,6 @@
 /** Samples the field on a plane through a ray. */
-import { add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
-import { usefulStepsOf } from "./marches.ts";
+import { across, add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
+import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";
 
@@ -35,8 +35,6 @@ const CELLS = 22_000;
 const MARGINS = { before: 0.16, after: 0.3 };
 const STEPS_TO_ORIENT = 24;
 
-const across = (vector: Vec3, along: Vec3): Vec3 => add(vector, along, -dot(vector, along));
-
 /**
  * A step's circle touches a surface only in the plane that holds the field's gradient there. So the slice is turned
  * about the ray to hold as much of the gradients as it can, and is otherwise upright.
@@ -56,17 +54,29 @@ function upOf(along: Vec3, gradients: readonly Vec3[], weights: readonly number[
   return dot(up, upright) < 0 ? add([0, 0, 0], up, -1) : up;
 }
 
+/** The stretch of the ray to show. A march that ended at once is shown with enough around it to see why. */
+function stretchOf(marches: readonly March[], index: number, steps: March["steps"]): [number, number] {
+  const { parent } = marches[index];
+  const [first] = steps;
+  const inside = first.distance < 0 ? [first.t + first.distance, first.t - 2 * first.distance] : [];
+  const context = parent === undefined ? [] : [lastStepOf(marches[parent]).t / 5];
+  const shown = [...steps.map(({ t }) => t), ...inside, ...context].filter(Number.isFinite);
+  const [from, to] = shown.reduce(([a, b], t) => [Math.min(a, t), Math.max(b, t)], [0, 0]);
+  return [from, to > from ? to : 3 * Math.abs(first.distance) || 1];
+}
+
 export async function sliceThrough(
+  marches: readonly March[],
   index: number,
-  march: March,
   sample: Sample,
   { aspect = 2.2, zoom = 1, focus }: SliceOptions,
 ): Promise<FieldSlice> {
+  const march = marches[index];
   const steps = march.steps.slice(0, usefulStepsOf(march));
-  const origin: Vec3 = isFinitePoint(steps[0].position) ? steps[0].position : [0, 0, 0];
+  const origin: Vec3 = isFinitePoint(march.origin) ? march.origin : [0, 0, 0];
   const along = march.direction ?? [0, 0, -1];
-  const reach = steps.reduce((most, { t }) => Math.max(most, t || 0), 0);
-  const length = reach || 3 * Math.abs(steps[0].distance) || 1;
+  const [from, to] = stretchOf(marches, index, steps);
+  const length = to - from;
 
   const guides = steps.filter((_, i) => i < STEPS_TO_ORIENT || i === steps.length - 1);
   const gradients = await gradientsAt(
@@ -82,8 +92,8 @@ export async function sliceThrough(
   const columns = Math.round(Math.sqrt(CELLS * aspect));
   const rows = Math.round(columns / aspect);
   const cell = (length * (1 + MARGINS.before + MARGINS.after)) / zoom / columns;
-  const target = subtract((steps[focus ?? -1] ?? steps[steps.length - 1]).position, origin);
-  const middle = reach ? (length * (1 + MARGINS.after - MARGINS.before)) / 2 : 0;
+  const target = subtract((march.steps[focus ?? -1] ?? steps[steps.length - 1]).position, origin);
+  const middle = from + (length * (1 + MARGINS.after - MARGINS.before)) / 2;
   // Zooming in slides the middle of the view to the step in focus.
   const pull = isFinitePoint(target) ? 1 - 1 / zoom : 0;
   const left = (pull ? middle + pull * (dot(target, along) - middle) : middle) - (columns * cell) / 2;

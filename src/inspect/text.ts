@@ -42,9 +42,9 @@ function stepsOf({ steps }: March, isWhole: boolean): string[] {
 }
 
 function marchOf(march: March, index: number, chosen: number | undefined): string[] {
-  const { kind, end, location, direction, steps } = march;
+  const { kind, end, location, origin, direction } = march;
   const facts = [
-    ["from", `${figures(steps[0].position)}${direction ? ` towards ${figures(direction)}` : ""}`],
+    ["from", `${figures(origin)}${direction ? ` towards ${figures(direction)}` : ""}`],
     ...(location ? [["field", placeOf(location)]] : []),
     ...(end.location ? [["ended by", placeOf(end.location)]] : []),
   ];

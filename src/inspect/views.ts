@@ -1,8 +1,10 @@
 /** Whole-picture views of a pass. Each is the pass's own IR with more around it, so any device can draw it. */
 import { statementsIn } from "../analysis/effects.ts";
 import { endingOf } from "../analysis/endings.ts";
+import { courseOf } from "../analysis/evidence.ts";
 import { gap } from "../analysis/geometry.ts";
 import { type Insertion, instrument } from "../analysis/instrument.ts";
+import { rayOf } from "../analysis/rays.ts";
 import { fieldOf, type Site } from "../analysis/site.ts";
 import type { Sighting } from "../analysis/survey.ts";
 import { type Builder, defineFunction } from "../ir/builder.ts";
@@ -48,14 +50,16 @@ function watch(main: IrFunction, site: Site): { readonly shade: IrFunction; read
     const index = site.loop ? block.indexOf(site.loop) : -1;
     return index < 0 ? [] : [{ block, index, write: (b) => b.ref(MARCH.runs).set(b.ref(MARCH.runs).get().add(1)) }];
   });
+  const [origin] = rayOf(site) ?? [];
   const moved = inFirstRun(site.position.index, (b, read) => {
+    const position = read(site.position).swizzle("xyz");
     const steps = b.ref(MARCH.steps).get();
     b.if(steps.eq(0), () => {
-      b.ref(MARCH.start).set(read(site.position));
+      b.ref(MARCH.start).set(origin ? read({ holder: origin, parts: [] }) : position);
       for (const [i, holder] of site.context.entries()) b.ref(context[i]).set(read({ holder, parts: [] }));
     });
     b.ref(MARCH.steps).set(steps.add(1));
-    b.ref(MARCH.end).set(read(site.position));
+    b.ref(MARCH.end).set(position);
   });
   const measured = inFirstRun(site.distance.index, (b, read) => b.ref(MARCH.distance).set(read(site.distance)));
   return {
@@ -157,7 +161,7 @@ class View {
   }
 }
 
-const lengthOf = ({ steps }: Sighting["run"]): number => gap(steps[steps.length - 1].position, steps[0].position);
+const lengthOf = (run: Sighting["run"]): number => gap(run.steps[run.steps.length - 1].position, courseOf(run).origin);
 
 /** The program with a view of one pass in place of its image. `sightings` are view rays of that pass: one at least. */
 export function viewProgram(

@@ -1,5 +1,5 @@
 /** Draws a march over its slice: the ray, and the circle that each step found empty. */
-import { dot, subtract } from "../../analysis/geometry.ts";
+import { dot, subtract, type Vec3 } from "../../analysis/geometry.ts";
 import * as messages from "../../diagnostics/messages/inspect.ts";
 import type { March, MarchStep } from "../report.ts";
 import { roundNumber } from "../scale.ts";
@@ -12,10 +12,13 @@ const BORDER = 1.5;
 /** The least gap in pixels between two steps that are both numbered. */
 const NUMBER_GAP = 24;
 
-interface Dot extends MarchStep {
-  readonly index: number;
+interface Point {
   readonly x: number;
   readonly y: number;
+}
+
+interface Dot extends MarchStep, Point {
+  readonly index: number;
   readonly radius: number;
 }
 
@@ -70,17 +73,25 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
   const height = heightOf(slice, width);
   const perCell = width / (slice.columns - 2 * BORDER);
   const scale = perCell / slice.cell;
+  const project = (position: Vec3): Point => {
+    const offset = subtract(position, slice.origin);
+    const x = (dot(offset, slice.along) - slice.left) * scale - BORDER * perCell;
+    return { x, y: (slice.top - dot(offset, slice.up)) * scale - BORDER * perCell };
+  };
+  const start = project(slice.origin);
   const all = march.steps
-    .map((step, index): Dot => {
-      const offset = subtract(step.position, slice.origin);
-      const x = (dot(offset, slice.along) - slice.left) * scale - BORDER * perCell;
-      const y = (slice.top - dot(offset, slice.up)) * scale - BORDER * perCell;
-      return { ...step, index, x, y, radius: Math.abs(step.distance) * scale || 0 };
-    })
+    .map(
+      (step, index): Dot => ({
+        ...step,
+        ...project(step.position),
+        index,
+        radius: Math.abs(step.distance) * scale || 0,
+      }),
+    )
     .filter(({ x, y }) => Number.isFinite(x + y));
   const taken = all.filter(({ index }) => index <= (focus ?? Infinity));
   const dots = taken.filter(({ x, y }) => x >= 0 && x <= width && y >= 0 && y <= height);
-  const lineThrough = (points: readonly Dot[]): string =>
+  const lineThrough = (points: readonly Point[]): string =>
     points
       .map(
         ({ x, y }) =>
@@ -88,9 +99,7 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
       )
       .join(" ");
   const beyond = taken.filter(({ x }) => x > width).length;
-  const [start, last] = [0, focus ?? march.steps.length - 1].map((wanted) =>
-    dots.find(({ index }) => index === wanted),
-  );
+  const last = dots.find(({ index }) => index === (focus ?? march.steps.length - 1));
   const current = focus === undefined ? undefined : march.steps[focus];
   const endColor = last?.index === march.steps.length - 1 ? colorOfEnd(march) : PALETTE.focus;
   return [
@@ -102,7 +111,7 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
     element(
       "g",
       { fill: "none", stroke: PALETTE.ink, "stroke-linecap": "round" },
-      element("polyline", { points: lineThrough(all), "stroke-opacity": 0.35, "stroke-dasharray": "2 5" }),
+      element("polyline", { points: lineThrough([start, ...all]), "stroke-opacity": 0.35, "stroke-dasharray": "2 5" }),
       element("polyline", { points: lineThrough(taken), "stroke-width": 1.6 }),
     ),
     element(
@@ -110,15 +119,14 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
       { fill: PALETTE.ink },
       dots.map(({ x, y }) => element("circle", { cx: x, cy: y, r: 2.6 })),
     ),
-    start &&
-      element("circle", {
-        cx: start.x,
-        cy: start.y,
-        r: 5.5,
-        fill: PALETTE.panel,
-        stroke: PALETTE.ink,
-        "stroke-width": 2,
-      }),
+    element("circle", {
+      cx: start.x,
+      cy: start.y,
+      r: 5.5,
+      fill: PALETTE.panel,
+      stroke: PALETTE.ink,
+      "stroke-width": 2,
+    }),
     last &&
       element("circle", { cx: last.x, cy: last.y, r: 5.5, fill: endColor, stroke: PALETTE.panel, "stroke-width": 2 }),
     drawNumbers(dots),
