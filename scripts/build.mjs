@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildCli } from "./build-cli.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -19,12 +20,11 @@ const forNode = {
 
 await build({
   ...forNode,
-  entryPoints: ["src/cli/main.ts", "src/index.ts", "src/export.ts", "src/glsl.ts", "src/node/index.ts"],
+  entryPoints: [{ in: "src/cli/program.ts", out: "node/commands" }, "src/index.ts", "src/export.ts", "src/glsl.ts", "src/node/index.ts"],
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 });
-// Every thread loads this as it starts, so it is one small file.
-await build({ ...forNode, entryPoints: ["src/node/worker.ts"] });
+await buildCli();
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], { stdio: "inherit" });

@@ -14,7 +14,7 @@ export class Thread {
   private readonly kernelIds = new Set<number>();
 
   constructor(setup: WorkerSetup, listener: ThreadListener) {
-    this.worker = new Worker(packageFile("dist/node/worker.js"), {
+    this.worker = new Worker(packageFile("dist/cli/worker.js"), {
       workerData: setup,
       // The host's flags and preloads, such as --input-type or a TypeScript loader, would break it or slow its start.
       execArgv: [],

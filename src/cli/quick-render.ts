@@ -1,0 +1,12 @@
+import { sharedPool } from "../node/pool.ts";
+
+/** Starts the worker threads first, so that they boot while this thread loads and runs the compiler. */
+export async function quickRender(args: readonly string[]): Promise<void> {
+  const mentions = (pattern: RegExp): boolean => pattern.test(args.join(" "));
+  if (!mentions(/--backend[ =]gpu/)) {
+    const pool = sharedPool();
+    pool.warm(mentions(/--threads/) ? 1 : pool.size, !mentions(/--backend[ =]wasm/));
+  }
+  const [{ runCommands }, { command }] = await Promise.all([import("./run.ts"), import("./render.ts")]);
+  await runCommands([command], args);
+}
