@@ -1,5 +1,6 @@
 import type { EntryPoint, Texture } from "../../ir/nodes.ts";
 import { sizeOf } from "../../ir/types.ts";
+import { reachOf } from "../../ir/walk.ts";
 import { effectsOfCalling } from "../../targets/text/effects.ts";
 import { WORKGROUPS, writeComputeShader, writeRenderShader } from "../../targets/wgsl/write.ts";
 import type {
@@ -40,6 +41,7 @@ export function isWorthChoosing({ info, features }: Pick<GPUAdapter, "info" | "f
 
 export class WebGpuDevice implements ComputeDevice {
   readonly description: string;
+  private readonly isFallback: boolean;
   private readonly context: Context;
   private readonly mipmapper: Mipmapper;
 
@@ -48,11 +50,12 @@ export class WebGpuDevice implements ComputeDevice {
       requiredFeatures: adapter.features.has("float32-filterable") ? ["float32-filterable"] : [],
       requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
     });
-    return new WebGpuDevice(device, `WebGPU (${adapter.info.device || adapter.info.vendor})`);
+    return new WebGpuDevice(device, adapter.info);
   }
 
-  private constructor(device: GPUDevice, description: string) {
-    this.description = description;
+  private constructor(device: GPUDevice, info: GPUAdapterInfo) {
+    this.description = `WebGPU (${info.device || info.vendor})`;
+    this.isFallback = info.isFallbackAdapter;
     this.context = new Context(device);
     this.mipmapper = new Mipmapper(this.context);
   }
@@ -69,7 +72,9 @@ export class WebGpuDevice implements ComputeDevice {
   async compilePixels(entry: EntryPoint, format: Texture["format"]): Promise<PixelKernel> {
     const { context } = this;
     const options = { loopLimit: LOOP_LIMIT, format: FORMATS[format] };
-    if (effectsOfCalling(entry.main).takesDerivatives || format === "srgba8") {
+    // SwiftShader filters across a cube's edges only when it draws.
+    const hasSeams = this.isFallback && [...reachOf(entry.main).textures].some(({ dimension }) => dimension === "cube");
+    if (effectsOfCalling(entry.main).takesDerivatives || format === "srgba8" || hasSeams) {
       const pipeline = await compileRender(context, writeRenderShader(entry, options), format);
       return this.pixelKernel(pipeline, (inputs, tile, view) => rasterize(pipeline, inputs, { view }, tile));
     }

@@ -5,7 +5,6 @@ import type { OperationName } from "../../ir/operations.ts";
 import { type BasicType, nameOf, sizeOf, vectorOf } from "../../ir/types.ts";
 import { pick } from "../../ir/typing.ts";
 import { binary, type Code, call, primary } from "../text/code.ts";
-import { defined } from "../text/defined.ts";
 import { convert, partwise, polyfill, type Spelling, type Spellings } from "../text/spelling.ts";
 import { GlslModule } from "./module.ts";
 import { SPELLINGS } from "./spellings.ts";
@@ -57,10 +56,17 @@ const ES100_SPELLINGS: Spellings = {
   ...SPELLINGS,
   ...each(["and", "or", "xor", "not", "shl", "shr"], logical),
   ...each(["abs", "sign", "min", "max", "clamp"], throughFloats),
-  ...each(["transpose", "determinant", "inverse", "outerProduct"], defined),
+  ...each(["determinant", "inverse", "outerProduct"], missing),
   ...each(["floatBitsToInt", "intBitsToFloat", "isnan", "isinf", "asinh", "acosh", "atanh"], missing),
   ...each(["floatBitsToUint", "packSnorm2x16", "packUnorm2x16", "packHalf2x16"], missing),
   select: (site) => (site.operands[0].type.kind === "scalar" ? SPELLINGS.select : partwise)(site),
+  transpose: polyfill((type, matrix) => {
+    const columns = matrix.parts();
+    return matrix.builder.construct(
+      type,
+      columns.map((_, row) => matrix.builder.vector(...columns.map((column) => column.at(row)))),
+    );
+  }),
   trunc: polyfill((_, x) => x.sign().mul(x.abs().floor())),
   round: polyfill((_, x) => x.add(0.5).floor().sub(x.mod(2).eq(0.5).toFloat())),
   sinh: polyfill((_, x) => x.exp().sub(x.neg().exp()).mul(0.5)),

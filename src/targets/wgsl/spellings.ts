@@ -1,6 +1,7 @@
-import { sizeOf, VEC2, vectorOf } from "../../ir/types.ts";
+import { definitionOf } from "../../builtins/definitions.ts";
+import type { IrFunction } from "../../ir/nodes.ts";
+import { nameOf, sizeOf, VEC2, vectorOf } from "../../ir/types.ts";
 import { binary, call, not, postfix, primary, unary } from "../text/code.ts";
-import { defined } from "../text/defined.ts";
 import {
   builtin,
   convert,
@@ -14,6 +15,16 @@ import {
   shiftCount,
   widened,
 } from "../text/spelling.ts";
+
+/** What WGSL lacks is written out from the definition that the CPU runs. */
+const defined: Spelling = ({ instruction, operation, type, operands, helper }) => {
+  const key = [operation, ...operands.map((operand) => nameOf(operand.type))].join("_");
+  const define = (): IrFunction => ({
+    ...definitionOf(instruction),
+    name: `${operation}_${nameOf(type)}`,
+  });
+  return call(helper(key, define), ...operands);
+};
 
 /** An operator whose operands must have one shape. */
 const matched =
