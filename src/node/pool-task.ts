@@ -119,6 +119,10 @@ export class PoolTask {
     if (!this.failure) this.guard(() => this.control.onProgress?.(progress));
   }
 
+  interrupt(): void {
+    for (const scratch of this.scratches.values()) interrupt(scratch.view());
+  }
+
   private guard(action: () => void): void {
     try {
       action();
@@ -129,7 +133,7 @@ export class PoolTask {
 
   private fail(error: unknown): void {
     this.failure ??= { error };
-    for (const scratch of this.scratches.values()) interrupt(scratch.view());
+    this.interrupt();
     if (this.queue.abandon()) this.end();
   }
 }

@@ -3,6 +3,7 @@ import type { Task } from "../render/cpu/executor.ts";
 import { Heap } from "../render/cpu/heap.ts";
 import type { Control } from "../render/device.ts";
 import { allowedCpus } from "./cpus.ts";
+import { ExitGate } from "./exit-gate.ts";
 import { type Client, PoolTask } from "./pool-task.ts";
 import type { Report } from "./protocol.ts";
 import { Thread, type ThreadListener } from "./thread.ts";
@@ -16,6 +17,7 @@ const MAX_SPARES = 8;
 class Pool implements ThreadListener {
   readonly heap = new Heap({ shared: true });
   readonly size = allowedCpus();
+  private readonly gate = new ExitGate();
   private readonly threads: Thread[] = [];
   private readonly spares: Thread[] = [];
   private readonly tasks = new Map<number, PoolTask>();
@@ -26,6 +28,13 @@ class Pool implements ThreadListener {
   private lastId = 0;
   /** Runs while there are tasks, and is what keeps the process alive for them. */
   private ticker: NodeJS.Timeout | undefined;
+
+  constructor() {
+    process.once("exit", () => {
+      for (const task of this.tasks.values()) task.interrupt();
+      this.gate.close();
+    });
+  }
 
   /** Starts threads ahead of their first task. */
   warm(threads: number, expectsNative: boolean): void {
@@ -77,7 +86,7 @@ class Pool implements ThreadListener {
   }
 
   private startThread(): Thread {
-    return new Thread({ memory: this.heap.memory, expectsNative: this.expectsNative }, this);
+    return new Thread({ memory: this.heap.memory, gate: this.gate.words, expectsNative: this.expectsNative }, this);
   }
 
   /** Clients that want only some of the threads start at different ones. */

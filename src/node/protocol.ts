@@ -3,6 +3,8 @@ import type { Extent } from "../render/cpu/tiles.ts";
 
 export interface WorkerSetup {
   readonly memory: WebAssembly.Memory;
+  /** The words of the `ExitGate`. */
+  readonly gate: Int32Array;
   /** Whether to get ready for native code before any arrives. */
   readonly expectsNative: boolean;
 }

@@ -4,6 +4,7 @@ import type { Kernel } from "../lanes/kernel.ts";
 import { type LoadedKernel, runRegion } from "../render/cpu/runner.ts";
 import { TileQueue } from "../render/cpu/tiles.ts";
 import { loadWasm } from "../render/cpu/wasm-loader.ts";
+import { ExitGate } from "./exit-gate.ts";
 import { loadNative, nativeObstacle } from "./native.ts";
 import type { Order, Report, TaskOrder, WorkerSetup } from "./protocol.ts";
 
@@ -27,7 +28,8 @@ interface Owner {
 }
 
 const port = parentPort as MessagePort;
-const { memory, expectsNative } = workerData as WorkerSetup;
+const { memory, expectsNative, gate: gateWords } = workerData as WorkerSetup;
+const gate = new ExitGate(gateWords);
 const slots = new Map<number, KernelSlot>();
 const owners = new Map<number, Owner>();
 let isWorking = false;
@@ -57,7 +59,7 @@ function obey(order: Order): void {
   if (order.kind === "task") assign(order);
   else if (order.kind === "load") slots.set(order.kernelId, { kernel: order.kernel });
   else {
-    slots.get(order.kernelId)?.loaded?.dispose();
+    gate.pass(() => slots.get(order.kernelId)?.loaded?.dispose());
     slots.delete(order.kernelId);
   }
 }
@@ -70,9 +72,11 @@ async function runClaim(owner: Owner): Promise<boolean> {
   let error: unknown;
   try {
     const { kernel } = slot;
-    slot.loaded ??= kernel.backend === "x64" ? loadNative(kernel, memory) : await loadWasm(kernel, memory);
+    slot.loaded ??=
+      kernel.backend === "x64" ? gate.pass(() => loadNative(kernel, memory)) : await loadWasm(kernel, memory);
+    const { loaded } = slot;
     const start = performance.now();
-    const hasEnded = runRegion(slot.loaded, scratch, claim);
+    const hasEnded = gate.pass(() => runRegion(loaded, scratch, claim));
     const ms = performance.now() - start;
     owner.spentMs += ms;
     if (hasEnded) {
@@ -101,4 +105,4 @@ port.on("message", (order: Order) => {
   if (!isWorking) work();
 });
 
-if (expectsNative) nativeObstacle();
+if (expectsNative) gate.pass(nativeObstacle);

@@ -85,7 +85,7 @@ test.skipIf(!existsSync("/dev/full"))("a full disk is named", () => {
 });
 
 test("a closed pipe is named", async () => {
-  const child = workspace({ "a.glsl": GRADIENT }).start("render a.glsl --frames 9999 --format rgba -o -");
+  const child = workspace({ "a.glsl": GRADIENT }).start("render a.glsl --frames 50 --format rgba -o -");
   child.stdout.once("data", () => child.stdout.destroy());
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
   expect(stderr).toBe("error: Cannot write to standard output: the program that was reading it has closed the pipe.\n");

@@ -64,7 +64,7 @@ test("a killed job resumes with nothing lost and nothing left over", async () =>
 
 test("an interrupted render leaves no partial file", async () => {
   const { start, folder } = workspace(FILES);
-  const child = start("render a.glsl --size 8x8 --frames 9999999 -o long.rgba");
+  const child = start("render a.glsl --size 8x8 --frames 999999 -o long.rgba");
   await vi.waitUntil(() => readdirSync(folder).length > 2, { interval: 5, timeout: 30_000 });
   child.kill("SIGINT");
   expect([(await once(child, "close"))[0], readdirSync(folder)]).toEqual([130, Object.keys(FILES)]);

@@ -49,3 +49,11 @@ test("an idle pool lets the process exit, even with frames left unread", () => {
   const { status, stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { timeout: 30_000 });
   expect([status, stdout.toString()]).toEqual([0, "256\n"]);
 });
+
+test("a process can exit in mid-render", () => {
+  const script = `
+    import { compile } from "./dist/node/index.js";
+    (await compile(${JSON.stringify(SLOW)})).render({ onProgress: (done) => done > 0 && process.exit(7) });`;
+  const { status, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { timeout: 30_000 });
+  expect([status, stderr.toString()]).toEqual([7, ""]);
+});
