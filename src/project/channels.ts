@@ -53,6 +53,7 @@ export function bindingOfPath(path: string, { self, exists, isCube, span }: Path
   }
   if (/\.(mp3|wav|ogg|flac|m4a)$/i.test(path)) return { ...flat, source: { kind: "live", medium: "audio", path } };
   if (/\.(mp4|webm|mov|ogv|mkv)$/i.test(path)) return { ...flat, source: { kind: "live", medium: "video", path } };
+  if (/\.(dds|ktx2?)$/i.test(path)) fail(messages.gpuContainer(path), span);
   const dimension = isCube || path.includes("{}") ? "cube" : /\.bin$/i.test(path) ? "3d" : "2d";
   const paths = dimension === "cube" ? cubeFaces(path, exists, span) : [path];
   const source = { kind: "media", paths, confined: false, flip: dimension === "2d" } as const;

@@ -135,6 +135,7 @@ describe("VS Code directives", () => {
     ["#iChannel0 duck.png", "Expected text in quotes"],
     ['#iChannel0 "gone.glsl"', "`gone.glsl` was not found"],
     ["#iUniform vec3 v = vec3(1, 2)", "cannot be made of 2 numbers"],
+    ['#iChannel0 "table.dds"', "DDS and KTX textures are not supported"],
     ['#iVertex "v.glsl"', "Vertex shaders are not supported"],
     ["#pragma glslify: x = require('y')", "glslify modules are not supported"],
   ])("refuse %s", async (directive, message) => {

@@ -64,3 +64,5 @@ export const onlyWebGl1 = (reason: string): string =>
 export const vertexShader = (): string => "Vertex shaders are not supported.";
 export const glslify = (): string =>
   "glslify modules are not supported. Run glslify on the file first, or use `#include`.";
+export const gpuContainer = (path: string): string =>
+  `DDS and KTX textures are not supported. Convert \`${path}\` to PNG.`;
