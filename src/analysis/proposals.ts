@@ -1,4 +1,4 @@
-/** Proposes the sites at which a program may march. Only a replay can tell which of them do: see `evidence.ts`. */
+/** Proposes the sites at which a program may march. Only a replay can tell which of them do: see `verdict.ts`. */
 import type { IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";

@@ -1,11 +1,10 @@
 /** Replays a few pixels of a picture, to find the loop that marches its view rays. */
 import type { InterpreterOptions } from "../interpreter/options.ts";
 import type { EntryPoint } from "../ir/nodes.ts";
-import { judge, type Verdict } from "./evidence.ts";
 import { namedSites } from "./named.ts";
 import { proposeSites } from "./proposals.ts";
-import type { Site } from "./site.ts";
 import { type Run, Tracer } from "./tracer.ts";
+import { judge } from "./verdict.ts";
 
 /** What a pass's pixels are replayed with. */
 export interface ReplayFrame extends Pick<InterpreterOptions, "uniforms" | "buffers" | "arithmetic"> {
@@ -37,19 +36,6 @@ export function tracerOf(entry: EntryPoint, name?: string): Tracer {
   return new Tracer(entry, name === undefined ? proposeSites(entry.main) : namedSites(entry.main, name));
 }
 
-/** The first that marches, in the order that the program has them. */
-export function viewSiteOf({ sites, proven }: Verdict): Site | undefined {
-  const first = [...(proven.size > 0 ? proven : sites)];
-  return first.find(({ drivesSteps }) => drivesSteps) ?? first.at(0);
-}
-
-/** Whether a loop before the view's has not run. It may be the real view's, which a bounding test has skipped. */
-export function isInDoubt(proposed: readonly Site[], runs: readonly Run[], verdict: Verdict): boolean {
-  const view = verdict.proven.size > 0 ? viewSiteOf(verdict) : undefined;
-  const before = view ? proposed.slice(0, proposed.indexOf(view)) : [];
-  return !view || before.some(({ loop, drivesSteps }) => drivesSteps && !runs.some(({ site }) => site.loop === loop));
-}
-
 /** Replays at least `count` pixels, and goes on until they prove a march. */
 export function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Survey {
   const pixels: { readonly runs: readonly Run[]; readonly at: Sighting["at"] }[] = [];
@@ -59,13 +45,11 @@ export function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Survey {
     const { runs } = tracer.trace(Math.floor(x * frame.size.width), Math.floor(y * frame.size.height), frame);
     pixels.push({ runs, at: [x, y] });
     verdict = judge(tracer.sites, allRuns());
-    const isSettled =
-      pixels.length < CENTRAL_PIXELS ? !isInDoubt(tracer.sites, allRuns(), verdict) : verdict.proven.size > 0;
+    const isSettled = pixels.length < CENTRAL_PIXELS ? !verdict.isInDoubt : verdict.isProven;
     if (pixels.length >= count && isSettled) break;
   }
-  const site = viewSiteOf(verdict);
   const views = pixels.flatMap(({ runs, at }) => {
-    const run = runs.find((each) => each.site === site);
+    const run = runs.find((each) => each.site === verdict.view && each.isFirst);
     return run ? { run, at } : [];
   });
   return { runs: allRuns(), views };

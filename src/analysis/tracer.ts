@@ -33,6 +33,8 @@ export interface LoopRun {
 export interface Run {
   readonly site: Site;
   readonly loopRun?: LoopRun;
+  /** Whether this is the first time that the pixel came to the loop, even if it then took no turn. */
+  readonly isFirst: boolean;
   readonly steps: Step[];
   /** The loop's turn at each step. */
   readonly turns: number[];
@@ -53,6 +55,7 @@ export interface Trace {
 }
 
 interface ActiveLoop extends LoopRun {
+  readonly isFirst: boolean;
   readonly runs: Map<Site, Run>;
   readonly comparisons: Map<Value, boolean>;
 }
@@ -62,12 +65,26 @@ class Recording {
   readonly runs: Run[] = [];
   readonly loops: ActiveLoop[] = [];
   private readonly begun = new Map<Site, { readonly run: Run; readonly position: Vec3 }>();
+  private readonly entered = new Set<Loop>();
+
+  enter(loop: Loop): void {
+    this.loops.push({ loop, turn: 0, isFirst: !this.entered.has(loop), runs: new Map(), comparisons: new Map() });
+    this.entered.add(loop);
+  }
 
   begin(site: Site, position: Vec3, startOf: () => Pick<Run, "context" | "stated">): void {
     const active = this.loops.at(-1);
     if (active?.loop !== site.loop) return;
-    const comparisons = active?.comparisons ?? new Map();
-    const run = active?.runs.get(site) ?? { ...startOf(), site, loopRun: active, steps: [], turns: [], comparisons };
+    const { comparisons, isFirst } = active ?? { comparisons: new Map(), isFirst: true };
+    const run = active?.runs.get(site) ?? {
+      ...startOf(),
+      site,
+      loopRun: active,
+      isFirst,
+      steps: [],
+      turns: [],
+      comparisons,
+    };
     active?.runs.set(site, run);
     this.begun.set(site, { run, position });
   }
@@ -162,7 +179,7 @@ export class Tracer {
 
   /** Keeps the stack of active loops, which the interpreter's observer does not tell of. */
   private follow(loop: Loop, copyOf: <T extends Statement>(original: T) => T): void {
-    this.on(copyOf(loop), ({ loops }) => loops.push({ loop, turn: 0, runs: new Map(), comparisons: new Map() }));
+    this.on(copyOf(loop), (recording) => recording.enter(loop));
     if (this.sites.some((site) => site.loop === loop)) {
       for (const comparison of statementsIn(blocksOf(loop).flat()).filter(isOrdering)) {
         const copy = copyOf(comparison);

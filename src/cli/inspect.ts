@@ -6,7 +6,7 @@ import * as messages from "../diagnostics/messages/inspect.ts";
 import type { Target } from "../inspect/inspector.ts";
 import { type Inspection, inspectionToJson } from "../inspect/report.ts";
 import { inspectionToText } from "../inspect/text.ts";
-import { VIEWS, type ViewName } from "../inspect/views.ts";
+import { isViewParameter, VIEWS, type ViewName } from "../inspect/views.ts";
 import { writeAtomically } from "../node/atomic.ts";
 import { checkImageFormat, formatOfExtension, type ImageFormat } from "../node/formats.ts";
 import { type InspectOptions, ShaderInspector } from "../node/inspector.ts";
@@ -76,11 +76,11 @@ function viewJob(view: ViewName, { output }: InspectFlags): Job {
   const extension = output === "-" ? "png" : extname(output).slice(1);
   const format = checkImageFormat((formatOfExtension(extension) ?? extension) as ImageFormat);
   return async (inspector, options) => {
-    const own = Object.entries(options.set ?? {}).filter(([name]) => !/^(view|slice)_/.test(name));
+    const own = Object.entries(options.set ?? {}).filter(([name]) => !isViewParameter(name));
     const shader = await inspector.view(view, { ...options, set: Object.fromEntries(own) });
     await write(output, await shader.renderImage({ ...options, format }));
     say(messages.VIEW_LEGENDS[view]);
-    for (const { name, initial } of shader.parameters.filter(({ name }) => /^(view|slice)_/.test(name))) {
+    for (const { name, initial } of shader.parameters.filter(({ name }) => isViewParameter(name))) {
       say(`  ${name}=${options.set?.[name] ?? initial.map(messages.figure)}`);
     }
   };

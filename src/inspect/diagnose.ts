@@ -35,6 +35,14 @@ function exhaustionOf(march: March): Diagnosis | undefined {
   };
 }
 
+/** A view ray that met nothing in the field, yet has rays from its end, met something else. */
+function unmarchedOf(marches: readonly March[]): Diagnosis[] {
+  const view = marches.findIndex(({ kind }) => kind === "view");
+  const isMet =
+    view < 0 ? marches.length > 0 : marches[view].end.reason === "far" && marches.some(({ parent }) => parent === view);
+  return isMet ? [{ kind: "not-marched", severity: "note", message: messages.notMarched() }] : [];
+}
+
 async function overstepOf(march: March, sample: Sample): Promise<Diagnosis | undefined> {
   const crossing = await findCrossing(march, sample);
   if (!crossing) return undefined;
@@ -62,5 +70,5 @@ export async function diagnoseMarches(
       if (diagnosis && !found.has(diagnosis.kind)) found.set(diagnosis.kind, { ...diagnosis, march: index });
     }
   }
-  return [...found.values()];
+  return [...found.values(), ...unmarchedOf(marches)];
 }

@@ -1,15 +1,8 @@
 /** The inspector's interface: open a frame of a program, then replay its pixels or make views of it. */
-import { judge } from "../analysis/evidence.ts";
-import {
-  CENTRAL_PIXELS,
-  isInDoubt,
-  type Sighting,
-  type Survey,
-  survey,
-  tracerOf,
-  viewSiteOf,
-} from "../analysis/survey.ts";
+
+import { CENTRAL_PIXELS, type Survey, survey, tracerOf } from "../analysis/survey.ts";
 import type { Run, Tracer } from "../analysis/tracer.ts";
+import { judge } from "../analysis/verdict.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
 import { HOST_FILE } from "../glsl/lower/symbols.ts";
@@ -84,7 +77,7 @@ export class InspectedFrame implements Resource {
   private readonly moment: Moment;
   private readonly staged: StagedFrame;
   private readonly control: Control;
-  private readonly surveys = new Map<Tracer, Survey>();
+  private readonly surveys = new Map<string, Survey>();
 
   constructor(inspector: Inspector, moment: Moment, staged: StagedFrame, control: Control) {
     this.inspector = inspector;
@@ -108,11 +101,10 @@ export class InspectedFrame implements Resource {
 
     // One pixel often shows enough. One whose rays end at once does not, and the rest of the picture is asked.
     let verdict = judge(tracer.sites, trace.runs);
-    if (isInDoubt(tracer.sites, trace.runs, verdict))
-      verdict = judge(tracer.sites, [...trace.runs, ...this.surveyOf(staged, target).runs]);
+    if (verdict.isInDoubt) verdict = judge(tracer.sites, [...trace.runs, ...this.surveyOf(staged, target).runs]);
     const runs = trace.runs.filter(({ site }) => verdict.sites.has(site));
     const sampleOf = (run: Run): Sample => this.inspector.sampler.of(run, staged.bindings, this.control);
-    const marches = await marchesOf(runs, viewSiteOf(verdict), sampleOf);
+    const marches = await marchesOf(runs, verdict.view, sampleOf);
 
     const passColor = trace.color.map(floatOfWord);
     const color =
@@ -143,25 +135,19 @@ export class InspectedFrame implements Resource {
   view(name: ViewName, target: Target = {}): Playable {
     checkOneOf("view", name, VIEWS);
     const staged = name === "nan" && target.pass === undefined ? this.staged.passes[0] : this.choosePass(target);
-    const sightings = (): readonly Sighting[] => {
-      const { views } = survey(
-        this.inspector.tracerOf(staged.pass, target.function),
-        staged.forReplay(),
-        CENTRAL_PIXELS,
-      );
-      return views.length > 0 ? views : fail(messages.noMarch());
-    };
-    return viewProgram(this.inspector.renderer.program, staged.pass, name, sightings);
+    const rays = name === "nan" ? [] : this.surveyOf(staged, target, CENTRAL_PIXELS).views;
+    return viewProgram(this.inspector.renderer.program, staged.pass, name, rays);
   }
 
   dispose(): void {
     this.staged.dispose();
   }
 
-  private surveyOf(staged: StagedPass, target: Target): Survey {
-    const tracer = this.inspector.tracerOf(staged.pass, target.function);
-    const known = this.surveys.get(tracer) ?? survey(tracer, staged.forReplay());
-    this.surveys.set(tracer, known);
+  private surveyOf(staged: StagedPass, { function: name }: Target, pixels = 1): Survey {
+    const key = JSON.stringify([staged.pass.name, name, pixels]);
+    const known =
+      this.surveys.get(key) ?? survey(this.inspector.tracerOf(staged.pass, name), staged.forReplay(), pixels);
+    this.surveys.set(key, known);
     return known;
   }
 

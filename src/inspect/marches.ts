@@ -1,6 +1,7 @@
 /** Turns the runs of marching loops into marches, and tells from where each starts and heads what it is for. */
+
+import { courseOf } from "../analysis/course.ts";
 import { endingOf } from "../analysis/endings.ts";
-import { courseOf } from "../analysis/evidence.ts";
 import { across, add, dot, gap, isFinitePoint, lengthOf, subtract, unit } from "../analysis/geometry.ts";
 import type { Site } from "../analysis/site.ts";
 import type { Run } from "../analysis/tracer.ts";
@@ -84,7 +85,7 @@ export async function marchesOf(
     const latest = (starts: typeof startsAtEnd): number =>
       marches.findLastIndex((earlier) => earlier.kind !== "shadow" && starts(march, earlier));
     const [atEnd, along] = [latest(startsAtEnd), latest(startsAlong)];
-    if (view ? atEnd < 0 && areParallel(march, view) : isViewLoop) {
+    if (view ? atEnd < 0 && areParallel(march, view) : isViewLoop && run.isFirst) {
       marches.push({ kind: "view", ...march });
     } else if (atEnd >= 0 && marches[atEnd].end.reason !== "far") {
       const isSameLoop = run.site.loop === runs[atEnd].site.loop;
@@ -96,7 +97,7 @@ export async function marchesOf(
     } else {
       // Without the surface's normal, only the loop tells what the ray is for.
       const parent = Math.max(atEnd, along);
-      const kind = isViewLoop ? "other" : "shadow";
+      const kind = isViewLoop ? (parent >= 0 || !view ? "reflection" : "other") : "shadow";
       marches.push(parent < 0 ? { kind, ...march } : { kind, parent, ...march });
     }
   }

@@ -41,7 +41,15 @@ export interface March {
 }
 
 export interface Diagnosis {
-  readonly kind: "nan" | "infinity" | "out-of-steps" | "no-far-limit" | "camera-inside" | "overstep" | "no-march";
+  readonly kind:
+    | "nan"
+    | "infinity"
+    | "out-of-steps"
+    | "no-far-limit"
+    | "camera-inside"
+    | "overstep"
+    | "not-marched"
+    | "no-march";
   /** A warning spoils this pixel. A note does not. */
   readonly severity: "warning" | "note";
   readonly message: string;

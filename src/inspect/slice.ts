@@ -33,6 +33,7 @@ export interface SliceOptions {
 const CELLS = 22_000;
 /** Shares of the ray's length that are shown before its start and after its end. */
 const MARGINS = { before: 0.16, after: 0.3 };
+const MOST_SPANS = 1.6;
 const STEPS_TO_ORIENT = 24;
 
 /**
@@ -91,7 +92,11 @@ export async function sliceThrough(
 
   const columns = Math.round(Math.sqrt(CELLS * aspect));
   const rows = Math.round(columns / aspect);
-  const cell = (length * (1 + MARGINS.before + MARGINS.after)) / zoom / columns;
+  const span = length * (1 + MARGINS.before + MARGINS.after);
+  const widest = steps.reduce((most, { distance }) => Math.max(most, Math.abs(distance) || 0), 0);
+  // Stand back to take in the largest circle, but not so far that the ray is lost.
+  const width = Math.max(span, Math.min(2.15 * widest * aspect, MOST_SPANS * span));
+  const cell = width / zoom / columns;
   const target = subtract((march.steps[focus ?? -1] ?? steps[steps.length - 1]).position, origin);
   const middle = from + (length * (1 + MARGINS.after - MARGINS.before)) / 2;
   // Zooming in slides the middle of the view to the step in focus.

@@ -45,7 +45,7 @@ function marchOf(march: March, index: number, chosen: number | undefined): strin
   const { kind, end, location, origin, direction } = march;
   const facts = [
     ["from", `${figures(origin)}${direction ? ` towards ${figures(direction)}` : ""}`],
-    ...(location ? [["field", placeOf(location)]] : []),
+    ...(location || march.function ? [["field", location ? placeOf(location) : `${march.function}()`]] : []),
     ...(end.location ? [["ended by", placeOf(end.location)]] : []),
   ];
   const listed = index === (chosen ?? 0) ? ["", ...stepsOf(march, chosen !== undefined)] : [];

@@ -25,6 +25,9 @@ export const noMarch = (): string =>
 export const pixelHasNoMarch = (): string =>
   "This pixel marches no ray: the shader finishes without reaching its marching loop.";
 
+export const notMarched = (): string =>
+  "The view ray did not end on the field. It met something that is found without marching, such as a scene's plane, and slices of the field do not show that.";
+
 export const needsPixel = (): string =>
   "Say which pixel to replay, as in --pixel 640,360, or draw the whole picture with --view.";
 

@@ -6,7 +6,7 @@ import { type Child, element, label, PALETTE } from "./svg.ts";
 
 export const CHART_HEIGHT = 96;
 const PLOT = { left: 46, top: 22, height: 56 };
-const WIDEST_BAR = 26;
+const WIDEST_BAR = 40;
 const MOST_DECADES = 8;
 
 export function drawChart(march: March, width: number, focus?: number): Child {

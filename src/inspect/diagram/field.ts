@@ -4,6 +4,8 @@ import { roundNumber } from "../scale.ts";
 import type { FieldSlice } from "../slice.ts";
 import { element, type Markup, PALETTE, rounded } from "./svg.ts";
 
+/** Stands in for a distance that is not a number. */
+const NOWHERE = 1e30;
 const OUTER_LEVELS = 14;
 const INNER_LEVELS = 6;
 /** A corner that is less than this many cells off the line between its neighbours is left out. */
@@ -19,13 +21,10 @@ function pathOf(ring: readonly number[][]): string {
   return `M${kept.map(([x, y]) => `${rounded(x)} ${rounded(y)}`).join(" ")}Z`;
 }
 
-/** The distance between contours. */
-export const spacingOf = ({ columns, cell }: FieldSlice): number => roundNumber((columns * cell) / 36);
-
 function draw(slice: FieldSlice): Markup {
   const { columns, rows, cell, distances } = slice;
   // A contour bounds what lies above its level, so the field is turned over.
-  const depths = distances.map((distance) => (Number.isFinite(distance) ? -distance : -1e30));
+  const depths = distances.map((distance) => (Number.isFinite(distance) ? -distance : -NOWHERE));
   const generator = contours().size([columns, rows]);
   const within = (distance: number): string =>
     generator.contour(depths, -distance).coordinates.flat().map(pathOf).join("");
@@ -33,7 +32,7 @@ function draw(slice: FieldSlice): Markup {
     ([a, b], depth) => [Math.min(a, -depth), Math.max(b, -depth)],
     [Infinity, -Infinity],
   );
-  const spacing = spacingOf(slice);
+  const spacing = roundNumber(Math.min((columns * cell) / 30, Math.max(most, -least, cell) / 8));
   const levels = (count: number, sign: number): number[] =>
     Array.from({ length: count }, (_, i) => sign * (i + 1) * spacing).filter((level) => level > least && level < most);
   const path = (distance: number, attributes: Record<string, string | number> = {}): Markup =>

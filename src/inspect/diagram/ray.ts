@@ -9,8 +9,7 @@ import { type Child, element, label, type Markup, PALETTE, rounded } from "./svg
 
 /** Cells at each edge that are cropped, since contours close along the edge of the grid. */
 const BORDER = 1.5;
-/** The least gap in pixels between two steps that are both numbered. */
-const NUMBER_GAP = 24;
+const DIGIT_WIDTH = 8;
 
 interface Point {
   readonly x: number;
@@ -41,7 +40,7 @@ function drawCircle({ x, y, radius, distance, index, t }: Dot, isFocus: boolean)
   const color = isFocus ? PALETTE.focus : distance < 0 ? PALETTE.bad : PALETTE.circle;
   const style = isFocus
     ? { "fill-opacity": 0.13, "stroke-width": 1.8 }
-    : { "fill-opacity": 0.03, "stroke-opacity": 0.62, "stroke-width": 1.1 };
+    : { "fill-opacity": 0.03, "stroke-opacity": 0.75, "stroke-width": 1.2 };
   const dashes = distance < 0 ? "4 3" : undefined;
   return element(
     "circle",
@@ -53,7 +52,7 @@ function drawCircle({ x, y, radius, distance, index, t }: Dot, isFocus: boolean)
 function drawNumbers(dots: readonly Dot[]): Markup[] {
   let lastX = -Infinity;
   return dots.flatMap(({ x, y, index }) => {
-    if (Math.abs(x - lastX) < NUMBER_GAP) return [];
+    if (Math.abs(x - lastX) < DIGIT_WIDTH * (`${index + 1}`.length + 2)) return [];
     lastX = x;
     return label(x, y + 19, `${index + 1}`, { "text-anchor": "middle", fill: PALETTE.ink, "font-size": 11, ...HALO });
   });
