@@ -10,9 +10,9 @@ export interface Surface {
 
 export const NONE = -1;
 
-/** The corner after this one in its triangle. A corner is an index into `triangles`. */
-export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
-export const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1);
+/** The corner after this one in its triangle. A corner is an index into `triangles`. A branch here would be unpredictable. */
+export const nextCorner = (corner: number): number => corner + 1 - 3 * ((corner % 3) >> 1);
+export const previousCorner = (corner: number): number => corner + 2 - 3 * (((corner % 3) + 1) >> 1);
 
 /** The corners at each vertex, as linked lists that end in `NONE`. */
 export interface CornerLists {

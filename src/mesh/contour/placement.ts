@@ -24,7 +24,6 @@ const DAMPING = 0.02;
 const REFINEMENTS = 8;
 /** The tip of a corner often lies in a cell whose own corners are all outside, so a vertex may leave its cell. */
 const FURTHEST_STRAY = 2.5;
-/** A vertex that is further than this from the surface came from planes that do not really meet there. */
 const FURTHEST_FROM_SURFACE = 0.1;
 
 export interface Placement {
@@ -88,7 +87,37 @@ const crossing = (field: GridField): BatchFunction => ({
   },
 });
 
-/** The point nearest to the tangent planes at a patch's crossings, by least squares. */
+/** A crossing, measured from the first corner of a patch's cell. */
+interface Tangent {
+  readonly point: Expr;
+  readonly normal: Expr;
+  readonly slope: Expr;
+}
+
+type ForEachTangent = (visit: (tangent: Tangent) => void) => void;
+
+/** The mean of the crossings, and the point nearest to their tangent planes by least squares. */
+function fitPlanes(b: Builder, forEachTangent: ForEachTangent): { mean: Expr; best: Expr } {
+  const normals = b.declare("normals", MAT3);
+  const offsets = b.declare("offsets", VEC3);
+  const sum = b.declare("sum", VEC4);
+  forEachTangent(({ point, normal }) => {
+    normals.set(normals.get().add(normal.outerProduct(normal)));
+    offsets.set(offsets.get().add(normal.mul(normal.dot(point))));
+    sum.set(sum.get().add(b.vector(point, 1)));
+  });
+  const mean = sum.get().swizzle("xyz").div(sum.get().w);
+
+  // Damped steps converge along the directions that the planes fix, and barely move along the others.
+  const damped = normals
+    .get()
+    .add(b.constant(MAT3, DAMPING, 0, 0, 0, DAMPING, 0, 0, 0, DAMPING))
+    .inverse();
+  let best = mean;
+  for (let i = 0; i < REFINEMENTS; i++) best = best.add(damped.matmul(offsets.get().sub(normals.get().matmul(best))));
+  return { mean, best };
+}
+
 const vertex = (field: GridField): BatchFunction => ({
   name: "vertex",
   result: VEC4,
@@ -96,35 +125,27 @@ const vertex = (field: GridField): BatchFunction => ({
     const patch = b.bufferLoad(PATCHES, item);
     const end = b.bufferLoad(PATCHES, item.add(1)).y;
     const cell = unpack(patch.x);
-    const normals = b.declare("normals", MAT3);
-    const offsets = b.declare("offsets", VEC3);
-    const sums = b.declare("sums", VEC4);
-    b.range(patch.y, end, (i) => {
-      const index = b.bufferLoad(PATCH_EDGES, i);
-      const edge = b.bufferLoad(EDGES, index);
-      const found = b.bufferLoad(CROSSINGS, index);
-      const point = unpack(edge).sub(cell).add(directionOf(edge).mul(found.w));
-      const slope = found.swizzle("xyz").length();
-      const normal = found.swizzle("xyz").div(slope);
-      normals.set(normals.get().add(normal.outerProduct(normal)));
-      offsets.set(offsets.get().add(normal.mul(normal.dot(point))));
-      sums.set(sums.get().add(b.vector(point, slope)));
-    });
-    const means = sums.get().div(end.sub(patch.y).toFloat());
-
-    // Damped steps converge along the directions that the planes fix, and barely move along the others.
-    const damped = normals
-      .get()
-      .add(b.constant(MAT3, DAMPING, 0, 0, 0, DAMPING, 0, 0, 0, DAMPING))
-      .inverse();
-    let best = means.swizzle("xyz");
-    for (let i = 0; i < REFINEMENTS; i++) best = best.add(damped.matmul(offsets.get().sub(normals.get().matmul(best))));
-
     const corner = b.ref(CHUNK_ORIGIN).get().add(cell);
-    const isNear = best.sub(0.5).length().le(FURTHEST_STRAY);
-    const isOnSurface = field.distance(corner.add(best)).abs().le(means.w.mul(FURTHEST_FROM_SURFACE));
-    const isInCell = best.sub(0.5).abs().le(0.5).all();
-    const position = corner.add(isInCell.or(isNear.and(isOnSurface)).select(best, means.swizzle("xyz")));
+    const forEachTangent: ForEachTangent = (visit) =>
+      b.range(patch.y, end, (i) => {
+        const index = b.bufferLoad(PATCH_EDGES, i);
+        const edge = b.bufferLoad(EDGES, index);
+        const found = b.bufferLoad(CROSSINGS, index);
+        const slope = found.swizzle("xyz").length();
+        const point = unpack(edge).sub(cell).add(directionOf(edge).mul(found.w));
+        visit({ point, normal: found.swizzle("xyz").div(slope), slope });
+      });
+
+    const { mean, best } = fitPlanes(b, forEachTangent);
+    const isReal = b.variable("isReal", best.sub(0.5).length().le(FURTHEST_STRAY));
+    // Outside its cell, a point is a real corner only if the surface runs straight to it from every crossing.
+    b.if(isReal.get().and(best.sub(0.5).abs().gt(0.5).any()), () =>
+      forEachTangent(({ point, slope }) => {
+        const onTheWay = field.distance(corner.add(point.mix(best, 0.8)));
+        isReal.set(isReal.get().and(onTheWay.abs().le(slope.mul(FURTHEST_FROM_SURFACE))));
+      }),
+    );
+    const position = corner.add(isReal.get().select(best, mean));
     return b.vector(position, field.color(position));
   },
 });

@@ -77,7 +77,8 @@ class Collapser {
 
   /** Fills the fan and gives its largest error, or `NONE` if the vertex has to stay. */
   private gather(vertex: number): number {
-    const { fan, triangles, vertices, first, rest } = this;
+    const { fan, triangles, vertices, errors, first, rest, marks } = this;
+    const { corners, seconds, thirds } = fan;
     const color = vertices[4 * vertex + 3];
     const attempt = ++this.attempt;
     let error = 0;
@@ -91,11 +92,11 @@ class Collapser {
       previous = corner;
       const second = triangles[nextCorner(corner)];
       if (size === LARGEST_FAN || !areAlike(color, vertices[4 * second + 3])) return NONE;
-      this.marks[second] = attempt;
-      fan.corners[size] = corner;
-      fan.seconds[size] = second;
-      fan.thirds[size++] = triangles[previousCorner(corner)];
-      const own = this.errors[(corner / 3) | 0];
+      marks[second] = attempt;
+      corners[size] = corner;
+      seconds[size] = second;
+      thirds[size++] = triangles[previousCorner(corner)];
+      const own = errors[(corner / 3) | 0];
       if (own > error) error = own;
     }
     fan.size = size;
