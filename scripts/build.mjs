@@ -20,7 +20,13 @@ const forNode = {
 
 await build({
   ...forNode,
-  entryPoints: [{ in: "src/cli/program.ts", out: "node/commands" }, "src/index.ts", "src/export.ts", "src/glsl.ts", "src/node/index.ts"],
+  entryPoints: [
+    { in: "src/cli/program.ts", out: "node/commands" },
+    "src/index.ts",
+    "src/export.ts",
+    "src/glsl.ts",
+    "src/node/index.ts",
+  ],
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 });

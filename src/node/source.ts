@@ -74,7 +74,7 @@ export function sourceFromFile(path: string, options: SourceOptions = {}): Shade
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {
   const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = options;
-  const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels)].flat();
+  const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels).filter(isFile)].flat();
   const mayRead = (path: string): boolean => allowed.some((place) => existsSync(place) && isInside(place, path));
   return sourceOf({ name: withSlashes(join(folder ?? "", name)), text }, options, folder, mayRead);
 }

@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { publint } from "publint";
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { shader, workspace } from "../cli/run.ts";
+
+const USE = `
+  import { compileFile, type Frame } from "marchlight/node";
+  const frame: Frame = await (await compileFile("a.glsl")).render({ width: 1, height: 1 });
+  console.log(frame.pixels.join());`;
+
+test("the packed package installs elsewhere, renders, and has types", { timeout: 180_000 }, async () => {
+  // Without its scripts, since packing would otherwise build dist/ again under the other tests.
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync("package.json", "utf8"));
+  const { path } = workspace({
+    "package/package.json": JSON.stringify(manifest),
+    "app/package.json": '{ "type": "module" }',
+    "app/a.glsl": shader("vec4(0.2, 0.4, 0.6, 1)"),
+    "app/use.ts": USE,
+  });
+  for (const name of manifest.files) cpSync(name, path(`package/${name}`), { recursive: true });
+  const run = (program, line) =>
+    execFileSync(program, line.split(" "), { cwd: path("app"), encoding: "utf8", stdio: "pipe" });
+  const tarball = run("npm", "pack ../package").trim();
+  run("npm", `install ./${tarball} --prefer-offline --no-audit --no-fund`);
+  expect(
+    (await publint({ pkgDir: path("app/node_modules/marchlight"), pack: false, level: "warning" })).messages,
+  ).toEqual([]);
+
+  run(path("app/node_modules/.bin/marchlight"), "render a.glsl --size 1x1");
+  expect([...(await sharp(path("app/a.png")).raw().toBuffer())]).toEqual([51, 102, 153]);
+
+  const types = `--types node --typeRoots ${resolve("node_modules/@types")}`;
+  run(resolve("node_modules/.bin/tsc"), `use.ts --strict --module nodenext --target es2023 ${types}`);
+  expect(run(process.execPath, "use.js")).toBe("51,102,153,255\n");
+
+  rmSync(path("app/node_modules/koffi"), { recursive: true, force: true });
+  expect(run(process.execPath, "use.js")).toBe("51,102,153,255\n");
+  expect(() => run(path("app/node_modules/.bin/marchlight"), "render a.glsl --backend x64")).toThrow(
+    "The x64 back end cannot run here",
+  );
+});
