@@ -37,9 +37,14 @@ export function inaccuraciesIn(outcomes: readonly Outcome[]): { faults: string[]
 }
 
 /** Holds one operation against the interpreter, at every operand type. */
-export async function disagreementsOn(operation: OperationName, evaluator: Evaluator, judge = isIdentical) {
+export async function disagreementsOn(
+  operation: OperationName,
+  evaluator: Evaluator,
+  judge = isIdentical,
+  trials = trialsOf(operation),
+) {
   const faults: string[] = [];
-  for (const trial of trialsOf(operation)) {
+  for (const trial of trials) {
     const expected = await runTrial(interpreterWith(evaluator.arithmetic), trial);
     (await runTrial(evaluator, trial)).forEach((outcome, i) => {
       if (judge(outcome, expected[i].result)) return;

@@ -41,12 +41,9 @@ const MAINS = {
     }`,
 };
 
-/** Compiles a fragment shader of either version, and throws its log if the browser refuses it. */
-export function link(fragment: string): WebGLProgram {
+/** Throws the browser's log if it refuses a shader. */
+function link(gl: WebGLRenderingContext, vertex: string, fragment: string): WebGLProgram {
   const program = gl.createProgram();
-  const vertex = fragment.startsWith("#version")
-    ? VERTEX
-    : "attribute vec4 corner; void main() { gl_Position = corner; }";
   [vertex, fragment].forEach((source, i) => {
     const shader = gl.createShader(i ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
     gl.shaderSource(shader, source);
@@ -107,7 +104,7 @@ function preparePass(pass, common: string, width: number, height: number) {
     const kind = pass.inputs.find((input) => input.channel === channel)?.ctype;
     return `uniform ${SAMPLERS[kind] ?? "sampler2D"} iChannel${channel};`;
   });
-  const program = link([HEAD, ...samplers, MAINS[pass.type], common, pass.code].join("\n"));
+  const program = link(gl, VERTEX, [HEAD, ...samplers, MAINS[pass.type], common, pass.code].join("\n"));
   const side = () =>
     pass.type === "cubemap"
       ? createTexture("cubemap", gl.RGBA16F, [CUBE_SIDE, CUBE_SIDE])
@@ -141,6 +138,16 @@ function drawPass(pass, passes, media, frame: number, time: number) {
   pass.sides.reverse();
 }
 
+function readPicture(gl: WebGLRenderingContext, width: number, height: number): Uint8Array {
+  const pixels = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    gl.readPixels(0, height - 1 - row, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels.subarray(4 * width * row));
+  }
+  const error = gl.getError();
+  if (error) throw new Error(`WebGL error ${error}`);
+  return pixels;
+}
+
 /** The last of some frames at 60 a second, as RGBA from the top row down. `tabs` are in the form of the site's API. */
 export function play(tabs, media, { width, height, frames, time = 0 }): Uint8Array {
   const common = tabs.find(({ type }) => type === "common")?.code ?? "";
@@ -150,11 +157,21 @@ export function play(tabs, media, { width, height, frames, time = 0 }): Uint8Arr
   for (let frame = 0; frame < frames; frame++) {
     for (const pass of passes) drawPass(pass, passes, media, frame, time + frame / 60);
   }
-  const pixels = new Uint8Array(4 * width * height);
-  for (let row = 0; row < height; row++) {
-    gl.readPixels(0, height - 1 - row, width, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels, 4 * width * row);
-  }
-  const error = gl.getError();
-  if (error) throw new Error(`WebGL error ${error}`);
-  return pixels;
+  return readPicture(gl, width, height);
+}
+
+/** Draws a fragment shader once on WebGL 1, with the uniforms that glslCanvas sets. */
+export function playOnCanvas(fragment: string, { width, height, time }): Uint8Array {
+  const gl = new OffscreenCanvas(width, height).getContext("webgl", { antialias: false });
+  gl.getExtension("OES_standard_derivatives");
+  const program = link(gl, "attribute vec4 corner; void main() { gl_Position = corner; }", fragment);
+  gl.useProgram(program);
+  gl.uniform2f(gl.getUniformLocation(program, "u_resolution"), width, height);
+  gl.uniform1f(gl.getUniformLocation(program, "u_time"), time);
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 3, -1, -1, 3), gl.STATIC_DRAW);
+  gl.enableVertexAttribArray(0);
+  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  return readPicture(gl, width, height);
 }

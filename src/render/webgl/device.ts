@@ -30,6 +30,7 @@ export class WebGlDevice implements Device {
     this.gl = gl;
     this.loopLimit = loopLimit;
     gl.disable(gl.DITHER);
+    gl.hint(gl.FRAGMENT_SHADER_DERIVATIVE_HINT, gl.NICEST);
     // Asking for the extension is what lets floats be drawn to.
     this.drawsFloats = gl.getExtension("EXT_color_buffer_float") !== null;
   }
