@@ -1,7 +1,8 @@
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { type Diagnostic, fail, warning } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/node.ts";
 import type { Channel, Program } from "../ir/program.ts";
+import { fileNameOf } from "../render/decode.ts";
 import { type Media, needsMedia } from "../render/media.ts";
 import { isSound, placeholderMedia } from "../render/placeholder.ts";
 import { isFile, isInside } from "./files.ts";
@@ -18,8 +19,6 @@ export interface MediaRules {
 type Lookup = { readonly files: readonly string[] } | { readonly wanted: string; readonly problem: string };
 
 const isUrl = (path: string): boolean => /^\w{2,}:\/\//.test(path);
-
-const fileNameOf = (path: string): string => posix.basename(path.replace(/\?.*/, "").replaceAll("\\", "/"));
 
 const mediaChannelsOf = ({ passes }: Pick<Program, "passes">): Channel[] =>
   passes.flatMap((pass) => pass.channels).filter(needsMedia);
