@@ -15,6 +15,8 @@ export const TUNING = {
   mostEntries: 2 ** 24,
   /** A view ray steps by its cell's stored bound, and walks no list, while that is over this many cell sides. */
   freeStep: 0.25,
+  /** Near lists are exact this many cell sides from the surface, at least. More makes them longer, and steps longer. */
+  nearMargin: 0.15,
 
   /** Without lists, a box is tested if it holds this many primitives, in this share or less of the box around it. */
   guardedLeaves: 3,
@@ -23,9 +25,14 @@ export const TUNING = {
   /** A view ray has arrived when the field is below this share of the way that it has come. */
   hitTolerance: 3e-4,
   viewSteps: 256,
+  /** How fast a view ray trusts the trend of the field, to step further than it is sure of. 0 is plain sphere tracing. */
+  relaxation: 0.3,
   shadowSteps: 96,
   /** The least step of a shadow ray, as a share of the penumbra's width there. */
   shadowStride: 0.25,
+  /** A shadow ray starts this share of the band from its surface, and is fully blocked this far into a penumbra. */
+  shadowStart: 0.1,
+  umbra: 0.12,
   occlusionSamples: 4,
   /** Occlusion and penumbras reach this share of the scene's size. Pruned fields are exact that far out. */
   band: 0.12,

@@ -1,6 +1,6 @@
 import { wordOfFloat } from "../../ir/words.ts";
 import type { GridData, SceneData } from "../../scene/field/fields.ts";
-import { CELLS, LISTS } from "../../scene/field/grid.ts";
+import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
 import { finite } from "../../scene/field/linker.ts";
 import { MEMBERS } from "../../scene/field/table.ts";
 import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
@@ -17,19 +17,23 @@ export interface Pruner {
 }
 
 /** Puts grids end to end, and moves each one's list starts to where its lists now are. */
-function concatenate(grids: readonly Grid[]): Pick<Grid, "cells" | "lists"> {
+function concatenate(grids: readonly Grid[]): Omit<Grid, "layout"> {
   if (grids.length === 1) return grids[0];
-  const joined = (key: "cells" | "lists"): Int32Array =>
-    new Int32Array(grids.reduce((sum, grid) => sum + grid[key].length, 0));
-  const [cells, lists] = [joined("cells"), joined("lists")];
-  let [word, entry] = [0, 0];
+  const lengthOf = (key: "clearances" | "lists"): number => grids.reduce((sum, grid) => sum + grid[key].length, 0);
+  const [clearances, lists] = [new Float32Array(lengthOf("clearances")), new Int32Array(lengthOf("lists"))];
+  const starts = new Int32Array(2 * clearances.length);
+  let [cell, entry] = [0, 0];
   for (const grid of grids) {
-    cells.set(grid.cells, word);
+    clearances.set(grid.clearances, cell);
+    starts.set(
+      grid.starts.map((start) => start + entry),
+      2 * cell,
+    );
     lists.set(grid.lists, entry);
-    for (const end = word + grid.cells.length; word < end; word += 2) cells[word + 1] += entry;
+    cell += grid.clearances.length;
     entry += grid.lists.length;
   }
-  return { cells, lists };
+  return { clearances, starts, lists };
 }
 
 /** Keeps a scene's buffers in step with time and parameters, and prunes again only the groups whose members moved. */
@@ -48,7 +52,7 @@ export class ScenePreparation implements Preparation {
     this.pruner = pruner;
     this.refiner = pruner && new Refiner(pruner.device);
     this.rows = data.members.slice();
-    this.storage = new Map([MEMBERS, CELLS, LISTS].map(({ name }) => [name, new GrowingBuffer(device)]));
+    this.storage = new Map([MEMBERS, CLEARANCES, STARTS, LISTS].map(({ name }) => [name, new GrowingBuffer(device)]));
   }
 
   async prepare({ state, uniformsOf, signal }: FrameToPrepare): Promise<Partial<Bindings>> {
@@ -66,7 +70,7 @@ export class ScenePreparation implements Preparation {
       const causes = [bounds, reads.map((name) => uniforms.get(name))].join();
       let known = this.grids[i];
       if (known?.causes !== causes) {
-        this.buffers.delete(CELLS.name);
+        this.buffers.delete(LISTS.name);
         const levels = levelsOf(members, bounds);
         known = {
           causes,
@@ -100,13 +104,14 @@ export class ScenePreparation implements Preparation {
 
   private bindGrids(grids: readonly Grid[], uniforms: Map<string, Int32Array>): void {
     let firstCell = 0;
-    for (const [i, { layout, cells }] of grids.entries()) {
+    for (const [i, { layout, clearances }] of grids.entries()) {
       bindLayout(uniforms, this.data.grids[i].uniforms, layout, firstCell);
-      firstCell += cells.length / 2;
+      firstCell += clearances.length;
     }
-    if (this.buffers.has(CELLS.name)) return;
-    const { cells, lists } = concatenate(grids);
-    this.upload(CELLS.name, cells);
+    if (this.buffers.has(LISTS.name)) return;
+    const { clearances, starts, lists } = concatenate(grids);
+    this.upload(CLEARANCES.name, clearances);
+    this.upload(STARTS.name, starts);
     this.upload(LISTS.name, lists);
   }
 

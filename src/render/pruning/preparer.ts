@@ -21,9 +21,22 @@ export async function scenePreparer(data: SceneData, device: Device, open?: Open
   const pruningDevice = data.grids.length === 0 ? undefined : canCompute(device) ? device : await open?.();
   if (data.grids.length > 0 && !pruningDevice) throw new TypeError(`${device.description} needs a device to prune on`);
   const pruner = pruningDevice && (await compilePruner(data, pruningDevice));
+  // A closed playback's grids are kept for the next, so that still after still of one scene is pruned once.
+  let spare: ScenePreparation | undefined;
+  let isDisposed = false;
   return {
-    open: () => new ScenePreparation(data, device, pruner),
-    dispose: () => {
+    open() {
+      const preparation = spare ?? new ScenePreparation(data, device, pruner);
+      spare = undefined;
+      const dispose = (): void => {
+        if (spare || isDisposed) preparation.dispose();
+        else spare = preparation;
+      };
+      return { prepare: (frame) => preparation.prepare(frame), dispose };
+    },
+    dispose() {
+      isDisposed = true;
+      spare?.dispose();
       for (const kernel of pruner?.kernels.flatMap(({ measure, fill }) => [measure, fill]) ?? []) kernel.dispose();
       if (pruningDevice !== device) pruningDevice?.dispose();
     },

@@ -1,6 +1,5 @@
-import { wordOfFloat } from "../../ir/words.ts";
-import { CELLS, LISTS } from "../../scene/field/grid.ts";
-import { BRANCHING, COARSE, FINE, FINE_CELLS, FINE_LISTS, MEASURES } from "../../scene/field/prune.ts";
+import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
+import { BRANCHING, COARSE, FINE, FINE_LISTS, FINE_STARTS, MEASURES } from "../../scene/field/prune.ts";
 import { MEMBERS } from "../../scene/field/table.ts";
 import { FAR } from "../../scene/forms/functions.ts";
 import { TUNING } from "../../scene/tuning.ts";
@@ -8,12 +7,15 @@ import type { BatchKernel, ComputeDevice, Resource } from "../device.ts";
 import { GrowingBuffer } from "./growing-buffer.ts";
 import { bindLayout, cellCountOf, type GridLayout } from "./layout.ts";
 
-/** One group's cells and lists, laid out as `scene/field/grid.ts` says, with one more cell to end the last list. */
+/** One group's buffers, as `scene/field/grid.ts` lays them out. One spare cell ends the last list. */
 export interface Grid {
   readonly layout: GridLayout;
-  readonly cells: Int32Array;
+  readonly clearances: Float32Array;
+  readonly starts: Int32Array;
   readonly lists: Int32Array;
 }
+
+type Level = Omit<Grid, "lists"> & { readonly entries: number };
 
 export interface Refinement {
   readonly measure: BatchKernel;
@@ -25,17 +27,16 @@ export interface Refinement {
 }
 
 /** Gives each measured list its place. */
-function cellsOf(measures: ArrayBuffer, count: number): { cells: Int32Array; entries: number } {
-  const [words, numbers] = [new Int32Array(measures), new Float32Array(measures)];
-  const cells = new Int32Array(2 * count + 2);
+function levelOf(layout: GridLayout, measures: Float32Array): Level {
+  const count = cellCountOf(layout);
+  const [clearances, starts] = [new Float32Array(count + 1), new Int32Array(2 * count + 2)];
   let entries = 0;
   for (let cell = 0; cell < count; cell++) {
-    cells[2 * cell] = words[4 * cell];
-    cells[2 * cell + 1] = entries;
-    entries += numbers[4 * cell + 2];
+    clearances[cell] = measures[4 * cell];
+    starts[2 * cell + 1] = entries += measures[4 * cell + 2];
+    starts[2 * cell + 2] = entries += measures[4 * cell + 3];
   }
-  cells[2 * count + 1] = entries;
-  return { cells, entries };
+  return { layout, clearances, starts, entries };
 }
 
 /** Runs the pruning kernels from coarse to fine. */
@@ -43,40 +44,36 @@ export class Refiner implements Resource {
   private readonly buffers: readonly GrowingBuffer[];
 
   constructor(device: ComputeDevice) {
-    this.buffers = Array.from({ length: 6 }, () => new GrowingBuffer(device));
+    this.buffers = Array.from({ length: 7 }, () => new GrowingBuffer(device));
   }
 
   async refine(rows: Float32Array, { measure, fill, members, levels, signal, ...given }: Refinement): Promise<Grid> {
-    const [rowBuffer, measures, ...turns] = this.buffers;
+    const [rowBuffer, measures, clearances, ...turns] = this.buffers;
     const uniforms = new Map(given.uniforms);
-    const everyMember = Int32Array.from({ length: members }, (_, member) => member);
-    let kept = {
-      layout: levels[0],
-      cells: Int32Array.of(wordOfFloat(-FAR), 0, 0, members) as Int32Array,
-      entries: members,
-    };
-    let [cellBuffer, listBuffer] = [turns[0].write(kept.cells), turns[1].write(everyMember)];
+    const everyMember = Int32Array.from({ length: 2 * members }, (_, entry) => entry % members);
+    let kept = levelOf(levels[0], Float32Array.of(-FAR, 0, members, members));
+    let [starts, lists] = [turns[0].write(kept.starts), turns[1].write(everyMember)];
     const buffers = new Map([[MEMBERS.name, rowBuffer.write(rows)]]);
     const bindings = { uniforms, buffers, images: new Map() };
 
     for (let depth = 1; depth < levels.length; depth++) {
-      const layout = levels[depth];
       const items = cellCountOf(kept.layout) * BRANCHING ** 3;
-      const measured = measures.reserve(4 * cellCountOf(layout));
+      const measured = measures.reserve(4 * cellCountOf(levels[depth]));
       bindLayout(uniforms, COARSE, kept.layout);
-      bindLayout(uniforms, FINE, layout);
-      buffers.set(CELLS.name, cellBuffer).set(LISTS.name, listBuffer).set(MEASURES.name, measured);
+      bindLayout(uniforms, FINE, levels[depth]);
+      buffers.set(CLEARANCES.name, clearances.write(kept.clearances)).set(STARTS.name, starts).set(LISTS.name, lists);
+      buffers.set(MEASURES.name, measured);
       await measure.run(items, bindings, { signal });
 
-      const { cells, entries } = cellsOf(await measured.read(), cellCountOf(layout));
-      if (entries > TUNING.mostEntries) break;
+      const level = levelOf(levels[depth], new Float32Array(await measured.read()));
+      if (level.entries > TUNING.mostEntries) break;
       const turn = 2 * (depth % 2);
-      [cellBuffer, listBuffer] = [turns[turn].write(cells), turns[turn + 1].reserve(entries)];
-      buffers.set(FINE_CELLS.name, cellBuffer).set(FINE_LISTS.name, listBuffer);
+      [starts, lists] = [turns[turn].write(level.starts), turns[turn + 1].reserve(level.entries)];
+      buffers.set(FINE_STARTS.name, starts).set(FINE_LISTS.name, lists);
       await fill.run(items, bindings, { signal });
-      kept = { layout, cells, entries };
+      kept = level;
     }
-    return { layout: kept.layout, cells: kept.cells, lists: new Int32Array(await listBuffer.read(), 0, kept.entries) };
+    return { ...kept, lists: new Int32Array(await lists.read(), 0, kept.entries) };
   }
 
   dispose(): void {

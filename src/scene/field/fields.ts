@@ -1,3 +1,4 @@
+import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import type { Input } from "../../ir/program.ts";
 import { reachOf } from "../../ir/walk.ts";
@@ -5,14 +6,14 @@ import { swollen } from "../forms/extent.ts";
 import type { Form } from "../forms/form.ts";
 import type { Group } from "../forms/group.ts";
 import { Sampling } from "../forms/sampling.ts";
-import { add, max } from "../formula/arithmetic.ts";
+import { add, div, max } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { type Routine, routineOf } from "../formula/routine.ts";
 import { type GridUniforms, gridUniforms } from "./grid.ts";
 import { finite, Linker } from "./linker.ts";
 import { type PruneKernels, pruneKernels } from "./prune.ts";
 import { endOf, type Table, tableOf } from "./table.ts";
-import { FieldWriter } from "./writer.ts";
+import { BAND_SHARE, FieldWriter } from "./writer.ts";
 
 /**
  * How large unions are evaluated.
@@ -87,15 +88,19 @@ export class Fields {
   }
 
   /** A function from a `vec3` to a sample. */
-  define(form: Form, { name, band: outerBand, sampling = new Sampling() }: FieldRequest): IrFunction {
-    const bands = bandsOf(form, outerBand);
-    const writer = new FieldWriter(this.linker, sampling, (group) => {
-      const band = bands.get(group) as Scalar;
-      if (this.pruning === "bounds") return { band };
-      const canPrune = this.pruning === "lists" && !group.isNegated && band !== Infinity;
-      return { band, table: this.tableOf(group), grid: canPrune ? this.gridOf(group, band) : undefined };
-    });
-    return writer.functionOf(form, name);
+  define(form: Form, { name, band, sampling = new Sampling() }: FieldRequest): IrFunction {
+    return this.writerOf(sampling, bandsOf(form, band)).functionOf(form, name);
+  }
+
+  /** Writes a distance that is exact only within the band that each call asks for, up to the request's. */
+  defineAdjustable(form: Form, { name, band }: FieldRequest): (p: Expr, band: Expr) => Expr {
+    const isPruned = this.pruning === "lists" && form.hasGroups;
+    const fn = this.writerOf(new Sampling(), bandsOf(form, band), bandsOf(form, 0)).functionOf(form, name);
+    return (p, wanted) => {
+      const b = p.builder;
+      if (isPruned) b.ref(BAND_SHARE).set(wanted.mul(this.linker.value(b, div(1, band))));
+      return b.call(fn, p);
+    };
   }
 
   /** Call it after all other IR is written. It gives nothing if the host has nothing to do. */
@@ -144,6 +149,16 @@ export class Fields {
       grids,
       inputs: linker.inputs,
     };
+  }
+
+  private writerOf(sampling: Sampling, bands: Map<Group, Scalar>, leastBands?: Map<Group, Scalar>): FieldWriter {
+    return new FieldWriter(this.linker, sampling, (group) => {
+      const band = bands.get(group) as Scalar;
+      if (this.pruning === "bounds") return { band };
+      const canPrune = this.pruning === "lists" && !group.isNegated && band !== Infinity;
+      const grid = canPrune ? this.gridOf(group, band) : undefined;
+      return { band, leastBand: leastBands?.get(group), table: this.tableOf(group), grid };
+    });
   }
 
   /** Members with groups of their own depend on other tables. */

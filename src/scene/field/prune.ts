@@ -1,15 +1,15 @@
 /**
  * The kernels that refine a grid: each cell of the coarser one is cut in `BRANCHING`³, and each piece keeps those of
- * its members that can still matter. They read the coarser grid from `CELLS` and `LISTS`. One measures the lists, the
+ * its members that can still matter. They read the coarser grid from the usual buffers. One measures the lists, the
  * host gives them their places, and the other fills them.
  */
 import { type Builder, defineFunction } from "../../ir/builder.ts";
-import type { Expr } from "../../ir/expr.ts";
+import type { Expr, Ref } from "../../ir/expr.ts";
 import type { DataBuffer, EntryPoint } from "../../ir/nodes.ts";
-import { INT, VEC4, VOID } from "../../ir/types.ts";
+import { INT, VEC2, VEC4, VOID } from "../../ir/types.ts";
 import { FAR } from "../forms/functions.ts";
 import { JOINTS } from "../forms/joint.ts";
-import { clearanceOf, forEachListed, gridUniforms, indexOfCell, listStartOf } from "./grid.ts";
+import { CELL_RADIUS, CLEARANCES, forEachListed, gridUniforms, indexOfCell, NEAR_REACH } from "./grid.ts";
 import type { Linker } from "./linker.ts";
 import type { Table } from "./table.ts";
 import type { FieldWriter } from "./writer.ts";
@@ -19,9 +19,9 @@ export const BRANCHING = 4;
 
 export const COARSE = gridUniforms("coarse");
 export const FINE = gridUniforms("fine");
-/** For each fine cell: the field at its centre, the least of its members there, and the length of its list. */
+/** For each fine cell: the field at its centre, the least of its members there, and the lengths of its two lists. */
 export const MEASURES: DataBuffer = { name: "pruneMeasures", element: VEC4 };
-export const FINE_CELLS: DataBuffer = { name: "pruneCells", element: INT };
+export const FINE_STARTS: DataBuffer = { name: "pruneStarts", element: INT };
 export const FINE_LISTS: DataBuffer = { name: "pruneLists", element: INT };
 
 export interface PruneKernels {
@@ -35,9 +35,10 @@ interface Cell {
   readonly centre: Expr;
   /** From the parent's centre to this one. */
   readonly offset: Expr;
-  /** Half the diagonal. */
-  readonly radius: Expr;
+  readonly side: Expr;
 }
+
+const fullListOf = (cell: Expr): Expr => cell.shl(1).add(1);
 
 function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): EntryPoint {
   const main = defineFunction(name, { item: INT }, VOID, (b, item) => {
@@ -56,8 +57,7 @@ function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): Entry
             .sub((BRANCHING - 1) / 2)
             .length()
             .mul(frame.w),
-          // A little over, so that rounding cannot send a point to the list of a cell that has none.
-          radius: frame.w.mul(0.505 * Math.sqrt(3)),
+          side: frame.w,
         }),
       );
     });
@@ -73,42 +73,51 @@ export function pruneKernels(table: Table, writer: FieldWriter, linker: Linker):
    * Two fields can close on each other by twice the radius within the cell. A member has no say there if it stays a
    * joint's width above one that comes before it, or its influence above any.
    */
-  const forEachKept = (
-    b: Builder,
-    { parent, centre, radius }: Cell,
-    nearest: Expr,
-    keep: (member: Expr) => void,
-  ): void => {
-    const [afterOne, afterAny] = linker.lower(b, [width, influence]).map((margin) => margin.add(radius.mul(2)));
-    const limit = b.variable("limit", nearest.add(afterAny));
-    forEachListed(b, parent, (member) => {
-      const distance = writer.member(table, member, centre).sample;
-      b.if(distance.le(limit.get()), () => keep(member));
-      limit.set(limit.get().min(distance.add(afterOne)));
+  const forEachKept = (b: Builder, cell: Cell, nearest: Expr, keep: (member: Expr, isNear: Expr) => void): void => {
+    const [oneWidth, anyWidth] = linker.lower(b, [width, influence]);
+    const closing = cell.side.mul(2 * CELL_RADIUS);
+    const limit = b.variable("limit", nearest.add(anyWidth).add(closing));
+    forEachListed(b, fullListOf(cell.parent), (member) => {
+      const distance = writer.member(table, member, cell.centre).sample;
+      b.if(distance.le(limit.get()), () => keep(member, distance.le(cell.side.mul(NEAR_REACH).add(anyWidth))));
+      limit.set(limit.get().min(distance.add(oneWidth.add(closing))));
     });
   };
 
   const measure = cellEntry("measure", (b, cell) => {
-    const [folded, nearest, count] = [b.variable("folded", FAR), b.variable("nearest", FAR), b.variable("count", 0)];
-    forEachListed(b, cell.parent, (member) => {
+    const [folded, nearest, lengths] = [
+      b.variable("folded", FAR),
+      b.variable("nearest", FAR),
+      b.declare("lengths", VEC2),
+    ];
+    forEachListed(b, fullListOf(cell.parent), (member) => {
       const { sample, width } = writer.member(table, member, cell.centre);
       folded.set(JOINTS[joint].min(folded.get(), sample, width));
       nearest.set(nearest.get().min(sample));
     });
-    const clearance = nearest.get().lt(FAR).select(folded.get(), clearanceOf(cell.parent).sub(cell.offset));
-    b.if(clearance.sub(cell.radius).le(b.ref(FINE.band).get()), () =>
-      forEachKept(b, cell, nearest.get(), () => count.set(count.get().add(1))),
+    const clearance = nearest
+      .get()
+      .lt(FAR)
+      .select(folded.get(), b.bufferLoad(CLEARANCES, cell.parent).sub(cell.offset));
+    b.if(clearance.sub(cell.side.mul(CELL_RADIUS)).le(b.ref(FINE.band).get()), () =>
+      forEachKept(b, cell, nearest.get(), (_, isNear) => lengths.set(lengths.get().add(b.vector(isNear.toFloat(), 1)))),
     );
-    b.bufferStore(MEASURES, cell.index, b.vector(clearance, nearest.get(), count.get(), 0));
+    b.bufferStore(MEASURES, cell.index, b.vector(clearance, nearest.get(), lengths.get()));
   });
 
   const fill = cellEntry("fill", (b, cell) => {
     const measured = b.bufferLoad(MEASURES, cell.index);
-    b.if(measured.z.gt(0), () => {
-      const next = b.variable("next", listStartOf(cell.index, FINE_CELLS));
-      forEachKept(b, cell, measured.y, (member) => {
+    b.if(measured.w.gt(0), () => {
+      const [near, full] = [0, 1].map((list) =>
+        b.variable("next", b.bufferLoad(FINE_STARTS, cell.index.shl(1).add(list))),
+      );
+      const append = (next: Ref, member: Expr): void => {
         b.bufferStore(FINE_LISTS, next.get(), member);
         next.set(next.get().add(1));
+      };
+      forEachKept(b, cell, measured.y, (member, isNear) => {
+        append(full, member);
+        b.if(isNear, () => append(near, member));
       });
     });
   });

@@ -1,25 +1,31 @@
 import { type Builder, defineFunction } from "../../ir/builder.ts";
 import type { Expr, Ref } from "../../ir/expr.ts";
-import type { IrFunction } from "../../ir/nodes.ts";
-import { VEC3 } from "../../ir/types.ts";
+import type { IrFunction, Variable } from "../../ir/nodes.ts";
+import { FLOAT, VEC3 } from "../../ir/types.ts";
+
 import { negated, operandsOf, renumbered } from "../forms/fold.ts";
 import type { Form, Site } from "../forms/form.ts";
 import type { Group } from "../forms/group.ts";
 import { join } from "../forms/joint.ts";
 import type { Sampling } from "../forms/sampling.ts";
+import { sub } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
-import { TUNING } from "../tuning.ts";
+
 import { forEachListed, type GridUniforms, lookUp } from "./grid.ts";
 import { writeGuarded } from "./guards.ts";
 import type { Linker } from "./linker.ts";
-import { countOfNumbers, rowReader, type Slot, type Table } from "./table.ts";
+import { countOfNumbers, rowReader, type Slot, type Table, type Template } from "./table.ts";
 
 /** How one group is to be evaluated. With a table and no grid, every member is. */
 export interface GroupPlan {
   readonly band: Scalar;
+  /** If given, the band goes from this up to `band` as `BAND_SHARE` goes from 0 to 1. */
+  readonly leastBand?: Scalar;
   readonly table?: Table;
   readonly grid?: GridUniforms;
 }
+
+export const BAND_SHARE: Variable = { name: "bandShare", type: FLOAT, space: "global" };
 
 /** Gives the numbers of a member's forms, by their place among all of its numbers. */
 type Row = (start: number, count: number) => Expr[];
@@ -59,30 +65,25 @@ export class FieldWriter {
       );
       return slots.map((slot) => ("column" in slot ? stored : shared).shift() as Expr);
     };
-    const sample = b.declare("member", this.sampling.type);
-    const [tag] = read([0]);
-    const dispatch = (first: number, end: number): void => {
-      const middle = (first + end) >> 1;
-      if (middle > first)
-        b.if(
-          tag.lt(middle),
-          () => dispatch(first, middle),
-          () => dispatch(middle, end),
-        );
-      else {
-        const { form, slots, firstLeaf } = table.templates[first];
-        const [leaf, ...numbers] = valuesOf([firstLeaf, ...slots]);
-        sample.set(
-          renumbered(
-            this.sampling,
-            this.write(form, p, (start, count) => numbers.slice(start, start + count)),
-            leaf,
-          ),
-        );
-      }
+    const sampleOf = ({ form, slots, firstLeaf }: Template): Expr => {
+      const [leaf, ...numbers] = valuesOf([firstLeaf, ...slots]);
+      const row: Row = (start, count) => numbers.slice(start, start + count);
+      return renumbered(this.sampling, this.write(form, p, row), leaf);
     };
-    dispatch(0, table.templates.length);
-    return { sample: this.signed(table.group, sample.get()), width: valuesOf([table.width])[0] };
+    const { templates } = table;
+    const [tag] = read([0]);
+    const branch = (first: number, end: number): Expr => {
+      const middle = (first + end) >> 1;
+      if (middle === first) return sampleOf(templates[first]);
+      const chosen = b.declare("member", this.sampling.type);
+      b.if(
+        tag.lt(middle),
+        () => chosen.set(branch(first, middle)),
+        () => chosen.set(branch(middle, end)),
+      );
+      return chosen.get();
+    };
+    return { sample: this.signed(table.group, branch(0, templates.length)), width: valuesOf([table.width])[0] };
   }
 
   private signed({ isNegated }: Group, sample: Expr): Expr {
@@ -133,7 +134,7 @@ export class FieldWriter {
 
   private writeGroup(b: Builder, group: Group, p: Expr, folded: Ref): void {
     const { linker, sampling } = this;
-    const { band, table, grid } = this.planOf(group);
+    const { band, leastBand, table, grid } = this.planOf(group);
     if (!table) {
       writeGuarded(
         { group, band, linker, sampling, sampleOf: (form) => this.signed(group, this.part(form, p)) },
@@ -150,14 +151,16 @@ export class FieldWriter {
       b.range(0, group.members.length, (member) => foldInto(folded, member), "member");
       return;
     }
+    const [widest, narrowest, leeway] = linker.lower(b, [band, leastBand ?? band, sub(group.influence, group.width)]);
     lookUp(b, grid, p, {
-      band: linker.value(b, band).max(b.ref(grid.frame).get().w.mul(TUNING.freeStep)),
-      onBound: (bound) => folded.set(sampling.mapDistance(folded.get(), (distance) => distance.min(bound))),
-      onCell: (index) => {
-        // A variable of the cell's own needs no mask inside the loop.
-        const inCell = b.variable("inCell", folded.get());
-        forEachListed(b, index, (member) => foldInto(inCell, member));
-        folded.set(inCell.get());
+      band: leastBand === undefined ? widest : narrowest.mix(widest, b.ref(BAND_SHARE).get()),
+      leeway,
+      onLimit: (limit) => folded.set(sampling.mapDistance(folded.get(), (distance) => distance.min(limit))),
+      onList: (list) => {
+        // A variable of the list's own needs no mask inside the loop.
+        const inList = b.variable("inList", folded.get());
+        forEachListed(b, list, (member) => foldInto(inList, member));
+        folded.set(inList.get());
       },
     });
   }

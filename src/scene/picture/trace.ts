@@ -1,5 +1,5 @@
 import { type Builder, defineFunction } from "../../ir/builder.ts";
-import type { Expr } from "../../ir/expr.ts";
+import type { Expr, Ref } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { BOOL, FLOAT, INT, type StructType, VEC2, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
@@ -83,6 +83,32 @@ export function gradientOf(b: Builder, field: IrFunction, p: Expr, step: Expr): 
 export const toleranceAt = ({ camera }: Scene, travelled: Expr): Expr =>
   travelled.max(camera.sceneSize / 2).mul(TUNING.hitTolerance);
 
+/**
+ * Sphere tracing, with steps stretched to where the field's trend says the next sphere will just touch the last
+ * (Bán and Valasek's automatic relaxation). A step whose sphere falls short is taken back. It gives where the ray ended.
+ */
+function march(scene: Scene, clearanceAt: (t: Expr) => Expr, entry: Expr, exit: Expr, steps: Ref): Expr {
+  const b = entry.builder;
+  const [t, radius] = [b.variable("t", entry), b.variable("radius", 0)];
+  const [stride, trend] = [b.variable("stride", 0), b.variable("trend", -1)];
+  b.loop(
+    () => t.get().add(radius.get()).lt(exit).and(steps.get().lt(scene.steps)),
+    () => {
+      const [before, tried] = [radius.get(), stride.get()];
+      const clearance = clearanceAt(t.get().add(tried)).named("clearance");
+      const isSafe = tried.le(before.add(clearance.max(0))).named("isSafe");
+      const rise = clearance.sub(before).div(tried.max(1e-20)).clamp(-1, 0.5).named("rise");
+      trend.set(isSafe.and(tried.gt(0)).select(trend.get().mix(rise, TUNING.relaxation), -1));
+      t.set(isSafe.select(t.get().add(tried), t.get()));
+      radius.set(isSafe.select(clearance, before));
+      steps.set(steps.get().add(1));
+      b.if(radius.get().lt(toleranceAt(scene, t.get())), () => b.break());
+      stride.set(radius.get().mul(b.expr(2).div(b.expr(1).sub(trend.get()))));
+    },
+  );
+  return t.get().add(radius.get()).max(0).named("t");
+}
+
 /** `Hit trace(vec3 origin, vec3 direction, float far, float side)`, where `side` is 1 in the open and -1 inside glass. */
 export function defineTrace(scene: Scene, fields: Fields): IrFunction {
   const { linker } = fields;
@@ -119,28 +145,13 @@ export function defineTrace(scene: Scene, fields: Fields): IrFunction {
           direction,
           distance.get(),
         );
-        const t = b.variable("t", entry);
-        b.loop(
-          () => t.get().lt(exit).and(steps.get().lt(scene.steps)),
-          () => {
-            const clearance = b.call(field, direction.mul(t.get()).add(origin)).mul(side).named("clearance");
-            const hasArrived = clearance.lt(toleranceAt(scene, t.get()));
-            t.set(t.get().add(clearance).max(0));
-            steps.set(steps.get().add(1));
-            b.if(hasArrived, () => b.break());
-          },
-        );
+        const t = march(scene, (t) => b.call(field, direction.mul(t).add(origin)).mul(side), entry, exit, steps);
         // A ray that has run out of steps is creeping along a surface, and takes that surface's colour.
-        b.if(t.get().lt(exit), () => {
-          const gradient = gradientOf(
-            b,
-            field,
-            direction.mul(t.get()).add(origin),
-            toleranceAt(scene, t.get()).mul(0.4),
-          );
+        b.if(t.lt(exit), () => {
+          const gradient = gradientOf(b, field, direction.mul(t).add(origin), toleranceAt(scene, t).mul(0.4));
           const steepness = gradient.length().named("steepness");
           found.set(true);
-          distance.set(t.get());
+          distance.set(t);
           normal.set(steepness.gt(0).select(gradient.div(steepness), direction.neg()));
           slope.set(steepness.clamp(0.1, 1));
         });

@@ -1,9 +1,10 @@
-/** Shadows and occlusion. Both look only at the field up to the band, so pruning cannot show in them. */
+/** Shadows and occlusion. Both look at the field only up to a known distance, so pruning cannot show in them. */
 import { defineFunction } from "../../ir/builder.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
 import { swollen } from "../forms/extent.ts";
+import { shared } from "../forms/functions.ts";
 import { max } from "../formula/arithmetic.ts";
 import type { Scene } from "../scene.ts";
 import { TUNING } from "../tuning.ts";
@@ -19,6 +20,26 @@ export interface Visibility {
 /** Even a hard shadow has this much penumbra, which tells a hit from a near miss. */
 const LEAST_SOFTNESS = 0.002;
 
+/**
+ * Outside a penumbra, a shadow ray stops only at fixed stations, no further apart than the penumbra is wide, and passes
+ * only those that are known to be clear. So any safe estimate of the field leads it to the same first point inside one.
+ * The stations are the multiples of the band, and the floats whose low bits are zero.
+ */
+const stationAfter = shared("stationAfter", { t: FLOAT, spread: FLOAT, band: FLOAT }, (b, t, spread, band) => {
+  const lowBits = b
+    .expr(1, "int")
+    .shl(
+      spread
+        .floatBitsToInt()
+        .shr(23)
+        .sub(127 - 23),
+    )
+    .sub(1)
+    .named("lowBits");
+  const multiple = t.div(band).add(1.001).floor().mul(band);
+  return t.floatBitsToInt().or(lowBits).add(1).intBitsToFloat().min(multiple);
+});
+
 export function defineVisibility(scene: Scene, fields: Fields): Visibility {
   const { linker } = fields;
   const { shadows, occlusion, parts } = scene;
@@ -27,7 +48,7 @@ export function defineVisibility(scene: Scene, fields: Fields): Visibility {
   const field =
     rest &&
     (shadows || occlusion) &&
-    fields.define(rest, { name: "mapNearby", band: max(band, occlusion?.radius ?? 0) });
+    fields.defineAdjustable(rest, { name: "mapNearby", band: max(band, occlusion?.radius ?? 0) });
 
   const shadow =
     shadows &&
@@ -42,28 +63,22 @@ export function defineVisibility(scene: Scene, fields: Fields): Visibility {
 
         const [entry, exit] = spanWithin(linker, swollen(rest.extent, band), origin, toLight, far);
         const spread = linker.value(b, max(shadows.softness, LEAST_SOFTNESS)).mul(slope).named("spread");
-        const t = b.variable("t", entry.max(0.04 * band));
+        const t = b.variable("t", entry.max(TUNING.shadowStart * band));
         const steps = b.variable("steps", 0);
+        const caution = b.expr(1).div(spread.add(1)).named("caution");
         b.loop(
-          () => t.get().lt(exit).and(light.get().gt(0.02)).and(steps.get().lt(TUNING.shadowSteps)),
+          () => t.get().lt(exit).and(light.get().gt(TUNING.umbra)).and(steps.get().lt(TUNING.shadowSteps)),
           () => {
-            const clearance = b.call(field, toLight.mul(t.get()).add(origin)).named("clearance");
             const penumbra = t.get().mul(spread).min(band).named("penumbra");
+            const clearance = field(toLight.mul(t.get()).add(origin), penumbra).named("clearance");
             light.set(light.get().min(clearance.div(penumbra)));
-            // In the open, whole bands: any safe estimate of the clearance then leads to the same next point near a shape.
-            const stride = clearance.lt(band).select(
-              clearance.max(penumbra.mul(TUNING.shadowStride)),
-              clearance
-                .mul(1 / band)
-                .floor()
-                .max(1)
-                .mul(band),
-            );
-            t.set(t.get().add(stride));
+            const stride = clearance.max(penumbra.mul(TUNING.shadowStride));
+            const clearUntil = clearance.sub(penumbra).mul(caution).add(t.get());
+            t.set(clearance.lt(penumbra).select(t.get().add(stride), stationAfter(clearUntil, spread, band)));
             steps.set(steps.get().add(1));
           },
         );
-        return b.apply("smoothstep", 0.02, 1, light.get());
+        return b.apply("smoothstep", TUNING.umbra, 1, light.get());
       },
     );
 
@@ -83,7 +98,7 @@ export function defineVisibility(scene: Scene, fields: Fields): Visibility {
             .sub(linker.value(b, plane[3]))
             .abs(),
         );
-        if (field) gaps.push(b.call(field, p).div(slope));
+        if (field) gaps.push(field(p, height).div(slope));
         closed.set(
           closed.get().add(
             b
