@@ -1,5 +1,8 @@
 /** Samples the field on a plane through a ray. */
 import { across, add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
+import { fail } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/inspect.ts";
+import { checkRange } from "../render/limits.ts";
 import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";
@@ -34,6 +37,8 @@ const CELLS = 22_000;
 /** Shares of the ray's length that are shown before its start and after its end. */
 const MARGINS = { before: 0.16, after: 0.3 };
 const MOST_SPANS = 1.6;
+/** Any closer, and neighbouring cells would be the same float. */
+const MOST_ZOOM = 1e4;
 const STEPS_TO_ORIENT = 24;
 
 /**
@@ -73,6 +78,9 @@ export async function sliceThrough(
   { aspect = 2.2, zoom = 1, focus }: SliceOptions,
 ): Promise<FieldSlice> {
   const march = marches[index];
+  checkRange("zoom", zoom, 1 / MOST_ZOOM, MOST_ZOOM);
+  checkRange("aspect", aspect, 0.1, 10);
+  if (focus !== undefined && !march.steps[focus]) fail(messages.noSuchStep(focus + 1, march.steps.length));
   const steps = march.steps.slice(0, usefulStepsOf(march));
   const origin: Vec3 = isFinitePoint(march.origin) ? march.origin : [0, 0, 0];
   const along = march.direction ?? [0, 0, -1];
@@ -100,7 +108,7 @@ export async function sliceThrough(
   const target = subtract((march.steps[focus ?? -1] ?? steps[steps.length - 1]).position, origin);
   const middle = from + (length * (1 + MARGINS.after - MARGINS.before)) / 2;
   // Zooming in slides the middle of the view to the step in focus.
-  const pull = isFinitePoint(target) ? 1 - 1 / zoom : 0;
+  const pull = isFinitePoint(target) ? Math.max(1 - 1 / zoom ** 2, 0) : 0;
   const left = (pull ? middle + pull * (dot(target, along) - middle) : middle) - (columns * cell) / 2;
   const top = (pull ? pull * dot(target, up) : 0) + (rows * cell) / 2;
   const points = Array.from({ length: columns * rows }, (_, i) =>

@@ -59,7 +59,7 @@ const diagnosisOf = ({ severity, message, location }: Diagnosis): string[] => [
 
 function valueRowOf({ name, type, value, turns, march, step }: LineValue): string[] {
   return [
-    march === undefined || step === undefined ? "" : `${march + 1}`,
+    ...[march, step].map((index) => (index === undefined ? "" : `${index + 1}`)),
     turns.join("."),
     `${name} = ${type === "bool" ? value[0] === 1 : figures(value)}`,
   ];
@@ -70,7 +70,7 @@ function valuesOf(lines: readonly Line[], wanted: string): string[][] {
   if (matching.length === 0) return [[messages.lineDidNotRun(wanted)]];
   return matching.map(({ file, line, count, values }) => [
     `${file}:${line}`,
-    ...table([["march", "turn", "value"], ...values.map(valueRowOf)]),
+    ...table([["march", "step", "turns", "value"], ...values.map(valueRowOf)]),
     ...(count > values.length ? [`  ${messages.moreValues(count - values.length)}`] : []),
   ]);
 }

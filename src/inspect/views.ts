@@ -66,7 +66,7 @@ class Painter implements Record<ViewName, () => Expr> {
     const { found, length } = this.shaded(watchSceneHit(this.main) ?? this.march()).hit(this.b);
     const far = roundNumber(2.5 * (Math.max(0, ...this.rays.filter(hasHit).map(lengthOf)) || USUAL_LENGTH));
     const share = length.div(this.parameter("view_far", FLOAT, [far], [far / 100, 10 * far]));
-    return this.b.construct(VEC3, [found.select(share.neg().add(1).max(0), 0)]);
+    return this.b.construct(VEC3, [found.select(share.min(1), 1)]);
   }
 
   slice(): Expr {

@@ -19,6 +19,9 @@ export const noSuchPass = (name: string, names: readonly string[]): string =>
 export const noSuchMarch = (number: number, count: number): string =>
   `There is no march ${number}: this pixel has ${count === 0 ? "none" : count}.`;
 
+export const noSuchStep = (number: number, count: number): string =>
+  `There is no step ${number}: this march has ${count}.`;
+
 export const noMarch = (): string =>
   "No marching loop was found. If the shader has one, name its distance function with --function.";
 
@@ -123,7 +126,7 @@ export const infinityBorn = (formula: string | undefined, cause: Cause): string 
 export const VIEW_LEGENDS = {
   steps: "Steps of the view ray: from dark for none to pale yellow for view_steps or more.",
   normal: "The normal n where the view ray hits, as 0.5 + 0.5n. A miss is black.",
-  depth: "The length of the view ray: from white at the camera to black at view_far. A miss is black.",
+  depth: "The length of the view ray: from black at the camera to white at view_far. A miss is white.",
   nan: "Magenta where the colour holds a NaN, cyan where it holds an infinity, and dimmed elsewhere.",
   slice: "The field on a plane: orange inside shapes and blue outside, with lines at equal distances.",
 } as const;

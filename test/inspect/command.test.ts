@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { inspect } from "../../dist/node/index.js";
+import { workspace } from "../cli/run.ts";
+import { BALL, marcher, PLAIN } from "./shaders.ts";
+
+const FILES = { "ball.glsl": marcher(), "nan.glsl": marcher(BALL, `${PLAIN}\nc.r = sqrt(-t);`) };
+
+test("the text lists the steps, the diagnoses and a line's values, and the diagram is written", () => {
+  const { run, path } = workspace(FILES);
+  const { status, stdout } = run("inspect nan.glsl --size 33x33 --pixel 16,16 --line 1 -o ray.svg");
+  expect(status).toBe(0);
+  expect(stdout.toString()).toBe(`Pixel 16,16 of 33x33 at 0 s: #000026 (NaN, 0, 0.15, 0)
+
+1. View ray hit a surface after 2 steps, 3 from its start
+  from      (0, 0, 4) towards (0, 0, -1)
+  field     nan.glsl:5:44  map(ro + rd * t)
+  ended by  nan.glsl:5:66  d < .001
+
+  step  t  distance  position
+  1     0  3         (0, 0, 4)
+  2     3  0         (0, 0, 1)
+
+warning: The colour holds a NaN that was born here, in sqrt(-3): the square root of a negative number.
+  at nan.glsl:6:7  sqrt(-t)
+
+nan.glsl:1
+  march  step  turns  value
+  1      1     0      p = (0, 0, 4)
+  1      1     0      return = 3
+  1      2     1      p = (0, 0, 1)
+  1      2     1      return = 0
+`);
+  expect(readFileSync(path("ray.svg"), "utf8")).toContain("View ray hit a surface after 2 steps");
+});
+
+test("the JSON has the colour and the marches, with NaN as a string", () => {
+  const { stdout } = workspace(FILES).run("inspect nan.glsl --size 33x33 --pixel 16,16 --json");
+  expect(JSON.parse(stdout.toString())).toMatchObject({
+    color: ["NaN", 0, Math.fround(0.15), 0],
+    marches: [
+      {
+        steps: [
+          { position: [0, 0, 4], distance: 3 },
+          { position: [0, 0, 1], distance: 0 },
+        ],
+      },
+    ],
+  });
+});
+
+test("a view is an image, with parameters of its own", async () => {
+  const { stdout } = workspace(FILES).run("inspect ball.glsl --size 33x33 --view depth --set view_far=15 -o -");
+  const { data, info } = await sharp(stdout).raw().toBuffer({ resolveWithObject: true });
+  expect(data[(16 * 33 + 16) * info.channels]).toBe(51);
+});
+
+test.each([
+  ["", "Say which pixel"],
+  ["--pixel 1,1 -o ray.png", "should end in .svg"],
+  ["--pixel 1,1 --march 2", "There is no march 2: this pixel has 1."],
+  ["--pixel 640,360 --step 99 -o ray.svg", "There is no step 99"],
+  ["--view steps", "Say where to write the view"],
+])("inspect %s is refused", (flags, words) => {
+  const { status, stderr } = workspace(FILES).run(`inspect ball.glsl ${flags}`.trim());
+  expect([status, stderr]).toEqual([1, expect.stringContaining(words)]);
+});
+
+test("the library replays a pixel at any time", async () => {
+  const inspector = await inspect(marcher(BALL.replace("1.", "iTime")));
+  const { marches } = await inspector.pixel(16, 16, { width: 33, height: 33, time: 2.5 });
+  expect(marches[0].steps.map(({ distance }) => distance)).toEqual([1.5, 0]);
+  await expect(inspector.diagram(16, 16, { zoom: 0 })).rejects.toThrow("zoom");
+  inspector.dispose();
+});
