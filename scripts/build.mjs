@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildBrowser } from "./build-browser.mjs";
 import { buildCli } from "./build-cli.mjs";
 
 rmSync("dist", { recursive: true, force: true });
@@ -26,11 +27,13 @@ await build({
     "src/export.ts",
     "src/glsl.ts",
     "src/node/index.ts",
+    "src/web/index.ts",
   ],
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 });
 await buildCli();
+await buildBrowser();
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], { stdio: "inherit" });
