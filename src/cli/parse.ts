@@ -31,12 +31,13 @@ export function parseSize(text: string): Size {
   return { width: Number(width), height: Number(height) };
 }
 
-/** With no zone the time is UTC, so that the picture is the same everywhere. */
+/** The time is taken as UTC, so that the picture is the same everywhere. */
 export function parseDate(text: string): Date {
-  const isIso = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?$/.test(text);
-  const date = text === "now" ? new Date(Date.now() - 60_000 * new Date().getTimezoneOffset()) : undefined;
-  const parsed = date ?? new Date(isIso ? text.replace(/[T ](.*?)Z?$/, "T$1Z") : Number.NaN);
-  return Number.isNaN(parsed.getTime()) ? expected("now, or a date such as 2024-06-21 or 2024-06-21T18:30") : parsed;
+  if (text === "now") return new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
+  const [, day, clock = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)Z?)?$/.exec(text) ?? [];
+  const date = new Date(`${day}T${clock}Z`);
+  // JavaScript would take 31 February for a day in March.
+  return date.toJSON()?.startsWith(day) ? date : expected("now, or a date such as 2024-06-21 or 2024-06-21T18:30");
 }
 
 const KEY_CODES: Readonly<Record<string, number>> = {

@@ -59,6 +59,7 @@ test.each([
   ["a.glsl --size 99999x99999", "each side must be a whole number from 1 to 16384"],
   ["a.glsl --size big", "Expected WIDTHxHEIGHT"],
   ["a.glsl -o a.glsl --format png", "The output would overwrite a.glsl, which is an input."],
+  ["a.glsl --date 2024-02-31", "Expected now, or a date"],
   ["a.glsl -o a.tga", "Cannot tell the format of a.tga."],
   ["a.glsl --size 1x1 -o keep.png/a.png", "Cannot write keep.png/a.png: "],
   ["a.glsl --channel 0=keep.png -o keep.png", "The output would overwrite keep.png"],

@@ -64,17 +64,15 @@ describe("rendering", () => {
 
 describe("files", () => {
   const sampling = (path) => shader("texture(iChannel0, p / iResolution.xy)", `#iChannel0 "${path}"`);
-  const json = (src) =>
+  const json = (src, type = "texture", at = "vec2(0)") =>
     JSON.stringify({
       info: {},
       renderpass: [
         {
           type: "image",
-          code: shader("texture(iChannel0, vec2(0))"),
+          code: shader(`texture(iChannel0, ${at})`),
           outputs: [],
-          inputs: [
-            { id: 1, channel: 0, type: "texture", filepath: src, sampler: { filter: "nearest", wrap: "clamp" } },
-          ],
+          inputs: [{ id: 1, channel: 0, type, filepath: src, sampler: { filter: "nearest", wrap: "clamp" } }],
         },
       ],
     });
@@ -110,6 +108,25 @@ describe("files", () => {
       write("bad.json", json(src));
       await expect(compileFile(path("bad.json"))).rejects.toThrow(`Put it at:\n  ${path("media/private.png")}`);
     }
+  });
+
+  test("a volume and a cube are read from Shadertoy's own files", async () => {
+    const header = Buffer.from(Uint32Array.of(0x4e4942, 2, 1, 2, 1).buffer);
+    const faces = ["", "_1", "_2", "_3", "_4", "_5"].map(async (end, i) => [
+      `media/sky${end}.png`,
+      await png(1, 1, [i, 0, 0]),
+    ]);
+    const { path, write } = workspace({
+      ...Object.fromEntries(await Promise.all(faces)),
+      "media/grey.bin": Buffer.concat([header, Buffer.of(10, 20, 30, 40)]),
+      "volume.json": json("/media/a/grey.bin", "volume", "vec3(0.25, 0.5, 0.75)"),
+      "cube.json": json("/media/a/sky.png", "cubemap", "vec3(0, -1, 0)"),
+    });
+    const colorOf = async (name) => [...(await (await compileFile(path(name))).render(ONE)).pixels];
+    expect(await colorOf("volume.json")).toEqual([30, 0, 0, 255]);
+    expect(await colorOf("cube.json")).toEqual([3, 0, 0, 255]);
+    write("media/grey.bin", header);
+    await expect(colorOf("volume.json")).rejects.toThrow("grey.bin is damaged");
   });
 
   test("a placeholder comes with a warning, and a damaged image with its name", async () => {
