@@ -12,7 +12,7 @@ import {
   pointOf,
   sizeOfBounds,
 } from "./field.ts";
-import { differencesOf } from "./grid.ts";
+import { differencesOf } from "./gradient.ts";
 
 /** A solid that reaches further than this from the origin counts as endless, unless it states its bounds. */
 const FURTHEST_REACH = 1000;
@@ -21,7 +21,7 @@ const SEED_COUNT = 2048;
 const NEWTON_STEPS = 24;
 const SEEDS = bufferOf("seeds", VEC3);
 
-/** Gives a point, and the field there, which is negative if the point came to rest inside the solid. */
+/** Gives a point, and the field there, which is not positive if the point came to rest inside the solid. */
 const landing = (field: Field): BatchFunction => ({
   name: "land",
   result: VEC4,
@@ -32,7 +32,7 @@ const landing = (field: Field): BatchFunction => ({
       const here = point.get();
       const distance = b.call(field.distance, here);
       value.set(distance);
-      b.if(distance.lt(0).or(step.eq(NEWTON_STEPS)), () => b.break());
+      b.if(distance.le(0).or(step.eq(NEWTON_STEPS)), () => b.break());
       const grain = here.length().mul(1e-5).add(1e-7);
       const gradient = differencesOf((at) => b.call(field.distance, at), here, distance.mul(0.01).max(grain)).swizzle(
         "xyz",
@@ -72,11 +72,11 @@ async function search(field: Field, run: RunBatch): Promise<Bounds> {
   const drop = async (seeds: Float32Array): Promise<Bounds> => {
     const landed = new Float32Array(await run(land, SEED_COUNT, [[SEEDS, seeds]]));
     for (let i = 0; i < landed.length; i += 4) {
-      if (landed[i + 3] < 0) inside.push(landed[i], landed[i + 1], landed[i + 2]);
+      if (landed[i + 3] <= 0) inside.push(landed[i], landed[i + 1], landed[i + 2]);
       if (landed[i + 3] < least) least = landed[i + 3];
     }
-    if (inside.length === 0) fail(messages.nothingFound(field.name, least));
-    return checkFinite(field, boundsOfPoints(inside));
+    const bounds = boundsOfPoints(inside);
+    return longestSideOf(bounds) > 0 ? checkFinite(field, bounds) : fail(messages.nothingFound(field.name, least));
   };
   const around = (bounds: Bounds): Float32Array => seedsIn(padBounds(bounds, longestSideOf(bounds) / 2));
 

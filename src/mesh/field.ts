@@ -8,7 +8,7 @@ export interface Bounds {
   readonly max: Point;
 }
 
-/** A solid: the points where a function is negative. The function need not be a true distance. */
+/** A solid: the points where a function is zero or less. The function need not be a true distance. */
 export interface Field extends Resource {
   /** As messages name it. */
   readonly name: string;

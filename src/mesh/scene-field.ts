@@ -12,7 +12,7 @@ import { compileScene } from "../scene/picture/program.ts";
 import { defineColor, defineDistance } from "../scene/queries.ts";
 import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
-import { type Bounds, type Field, pointOf } from "./field.ts";
+import { type Bounds, type Field, longestSideOf, padBounds, pointOf } from "./field.ts";
 
 export interface SceneFieldOptions extends Pick<FrameSettings, "time" | "set"> {
   readonly signal?: AbortSignal;
@@ -63,7 +63,8 @@ export async function sceneField(
       ...prepared,
     };
     const bounds = finiteBoundsOf(scene.form.extent, state);
-    const subject = finiteBoundsOf(scene.parts.rest?.extent, state);
+    const rest = finiteBoundsOf(scene.parts.rest?.extent, state);
+    const subject = rest && padBounds(rest, 0.02 * longestSideOf(rest));
     return { name: messages.sceneField(), distance, color, bindings, bounds, subject, dispose };
   } catch (error) {
     dispose();

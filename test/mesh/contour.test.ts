@@ -103,6 +103,22 @@ describe("awkward fields", () => {
     expect(solid.genus).toBe(0);
   });
 
+  test("an unsigned box, whose field is zero inside, is solid and sharp", async () => {
+    const solid = solidOfMesh(
+      await meshOf((p) => brick([1, 0.6, 0.4], rotation(1, 2, 3))(p).max(0), { resolution: 48 }),
+    );
+    expectWithin(solid.volume, 8 * 0.24, 0.001);
+    expectWithin(solid.area, 8 * (0.6 + 0.4 + 0.24), 0.002);
+  });
+
+  test.each([31, 32])("faces that coincide leave no skin and no crack at resolution %i", async (resolution) => {
+    const at = (y, halves) => (p) => brick(halves)(p.sub(p.builder.vector(0, y, 0)));
+    const [lower, upper, hole] = [at(-0.25, [0.8, 0.25, 0.8]), at(0.25, [0.8, 0.25, 0.8]), at(-0.25, [0.3, 0.25, 0.3])];
+    const genusOf = async (field) => solidOfMesh(await meshOf(field, { resolution, bounds: cube(1) })).genus;
+    expect(await genusOf((p) => lower(p).max(hole(p).neg()))).toBe(1);
+    expect(await genusOf((p) => lower(p).min(upper(p)))).toBe(0);
+  });
+
   test("a hollow is kept", async () => {
     const solid = solidOfMesh(await meshOf((p) => ball(0.8)(p).abs().sub(0.2), { resolution: 64 }));
     expectWithin(solid.volume, (4 / 3) * Math.PI * (1 - 0.6 ** 3), 0.005);

@@ -16,7 +16,7 @@ export const endless = (name: string, reach: number, subject?: Record<"min" | "m
   `The solid of ${name} reaches more than ${reach} from the origin, as a ground plane or an endless repetition does. ` +
   `${GIVE_BOUNDS}; the mesh is capped there.` +
   (subject
-    ? ` Everything but its planes lies within --bounds ${[...subject.min, ...subject.max].map((n) => short(n))}`
+    ? ` Everything but its planes lies within --bounds ${[...subject.min, ...subject.max].map((n) => short(n, 4))}`
     : "");
 
 export const unbounded = (name: string): string =>

@@ -4,7 +4,8 @@ import type { Expr } from "../../ir/expr.ts";
 import { FLOAT, INT, IVEC2, IVEC3, matrixOf, VEC3, VEC4 } from "../../ir/types.ts";
 import { type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
 import type { Point } from "../field.ts";
-import type { GridField } from "../grid.ts";
+import { LEAST_SLOPE } from "../gradient.ts";
+import { BARELY_INSIDE, type GridField } from "../grid.ts";
 import { PACKING, type Topology } from "./scan.ts";
 
 const CHUNK_ORIGIN = uniformOf("chunkOrigin", VEC3);
@@ -46,7 +47,7 @@ const directionOf = (edge: Expr): Expr =>
     .eq(edge.builder.constant(IVEC3, 0, 1, 2))
     .toFloat();
 
-/** False position is exact on flat faces. Bisection takes over for fields that jump or are not numbers. */
+/** False position is exact on flat faces. Bisection takes over for fields that jump, are level or are not numbers. */
 function findRoot(b: Builder, valueAt: (t: Expr) => Expr, startsInside: Expr): Expr {
   const inner = b.variable("inner", b.vector(startsInside.select(0, 1), 0));
   const outer = b.variable("outer", b.vector(startsInside.select(1, 0), 0));
@@ -56,13 +57,14 @@ function findRoot(b: Builder, valueAt: (t: Expr) => Expr, startsInside: Expr): E
     const [inside, outside] = [inner.get(), outer.get()];
     const rise = outside.y.sub(inside.y);
     const secant = inside.y.neg().div(rise);
-    const isUsable = step.lt(SECANT_STEPS).and(secant.ge(0)).and(secant.le(1));
+    const slopes = inside.y.lt(BARELY_INSIDE);
+    const isUsable = slopes.and(step.lt(SECANT_STEPS)).and(secant.ge(0)).and(secant.le(1));
     const share = step.lt(0).select(step.add(2).toFloat(), isUsable.select(secant, 0.5));
     const t = inside.x.mix(outside.x, share);
     const value = valueAt(t);
     root.set(t);
     const slope = rise.div(outside.x.sub(inside.x).abs()).min(1);
-    b.if(step.ge(0).and(value.abs().le(slope.mul(ROOT_TOLERANCE))), () => b.break());
+    b.if(slopes.and(step.ge(0)).and(value.abs().le(slope.mul(ROOT_TOLERANCE))), () => b.break());
     const isInside = step.lt(0).select(step.eq(-2), value.lt(0));
     inner.set(isInside.select(b.vector(t, value), inside));
     outer.set(isInside.select(outside, b.vector(t, value)));
@@ -82,8 +84,9 @@ const crossing = (field: GridField): BatchFunction => ({
     const gradient = field.gradient(start.add(direction.mul(t)));
     const outward = direction.mul(startsInside.select(1, -1));
     const slope = gradient.length();
-    const isSound = slope.gt(1e-15).and(slope.lt(1e15));
-    return b.vector(isSound.select(gradient, outward), t);
+    // Without a gradient, a crossing gets one too faint to count as a plane. It still shows which way is out.
+    const isSound = slope.gt(LEAST_SLOPE).and(slope.lt(1 / LEAST_SLOPE));
+    return b.vector(isSound.select(gradient, outward.mul(LEAST_SLOPE / 1000)), t);
   },
 });
 
@@ -133,7 +136,7 @@ const vertex = (field: GridField): BatchFunction => ({
         const found = b.bufferLoad(CROSSINGS, index);
         const slope = found.swizzle("xyz").length();
         const point = unpack(edge).sub(cell).add(directionOf(edge).mul(found.w));
-        visit({ point, normal: found.swizzle("xyz").div(slope), slope });
+        visit({ point, normal: found.swizzle("xyz").div(slope.max(LEAST_SLOPE)), slope });
       });
 
     const { mean, best } = fitPlanes(b, forEachTangent);
