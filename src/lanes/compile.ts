@@ -4,14 +4,15 @@ import { validateEntry } from "../ir/validate.ts";
 import type { CompiledKernel, Kernel } from "./kernel.ts";
 import { lowerEntry } from "./lower/entry.ts";
 import type { LaneFunction } from "./nodes.ts";
-import { driverOf, packetShapeOf } from "./packet.ts";
+import { type Core, driverOf, packetShapeOf } from "./packet.ts";
 import { removeDeadCode } from "./passes/dead-code.ts";
+import { replayLastTurns } from "./passes/last-turn.ts";
 import { delayExits } from "./passes/late-exits.ts";
 import { predicate } from "./passes/predicate.ts";
 import { analyseUniformity } from "./passes/uniformity.ts";
-import { TUNING } from "./tuning.ts";
 import { widen } from "./widen/program.ts";
 import { Slots } from "./widen/slots.ts";
+import { vectorCountOf } from "./width.ts";
 
 /** Functions on machine vectors, callees first and the entry last, with the scratch that they use. */
 export interface VectorProgram {
@@ -22,7 +23,7 @@ export interface VectorProgram {
 export interface CpuTarget {
   readonly backend: Kernel["backend"];
   readonly arithmetic: Arithmetic;
-  readonly vectorLanes: number;
+  readonly core: Core;
   encode(program: VectorProgram): Uint8Array;
 }
 
@@ -32,13 +33,16 @@ export function compileForCpu(entry: EntryPoint, target: CpuTarget): CompiledKer
   const lowered = lowerEntry(entry, target.arithmetic);
   removeDeadCode(lowered.packet);
   let divergence = analyseUniformity(lowered.packet, { isPredicated: false });
-  if (delayExits(lowered.packet, divergence)) divergence = analyseUniformity(lowered.packet, { isPredicated: false });
+  const hasDelayed = delayExits(lowered.packet, divergence);
+  const hasReplayed = replayLastTurns(lowered.packet, lowered.pool.unset);
+  if (hasReplayed) removeDeadCode(lowered.packet);
+  if (hasDelayed || hasReplayed) divergence = analyseUniformity(lowered.packet, { isPredicated: false });
 
   const { packet, loopSpans } = predicate(lowered, divergence);
   removeDeadCode(packet);
   analyseUniformity(packet, { isPredicated: true });
 
-  const shape = packetShapeOf(entry.kind, target.vectorLanes, TUNING.vectors || 4);
+  const shape = packetShapeOf(entry.kind, target.core, vectorCountOf(packet));
   const slots = new Slots(shape, lowered.scratch);
   const code = target.encode({ functions: widen(driverOf({ ...lowered, packet }, shape), slots), slots });
   return { kernel: { backend: target.backend, code, layout: lowered.scratch.layout }, loops: loopSpans };

@@ -31,3 +31,11 @@ export function costOfRegion(region: Region): number {
 const MOST_FUEL_PER_TURN = 2 ** 13;
 
 export const fuelPerTurnOf = (loop: Loop): number => Math.min(Math.ceil(costOf(loop)), MOST_FUEL_PER_TURN);
+
+/** Cycles from an operation's start to its result. The rest are logic and integer sums, which take one. */
+const LATENCIES: Partial<Record<Op, number>> = {
+  ...{ fadd: 3, fsub: 3, fmul: 3, fmadd: 4, fmsub: 4, fnmadd: 4, fdiv: 11, fsqrt: 15, imul: 3, itof: 3, ftoi: 7 },
+  ...{ ffloor: 3, fceil: 3, ftrunc: 3, fround: 3, load: 20 },
+};
+
+export const latencyOf = ({ op }: Value): number => LATENCIES[op] ?? 1;

@@ -3,11 +3,10 @@ import { BRANCH_COST, costOfValue } from "./costs.ts";
 import {
   append,
   type Branch,
-  type Exit,
+  connect,
   emptyRegion,
   hasEffect,
   isFloating,
-  type Join,
   type LaneFunction,
   type Loop,
   type LoopFacts,
@@ -36,12 +35,6 @@ export interface Label {
 }
 
 const newPhi = (): Value => newValue("phi", [], PACKET);
-
-function connect(from: Region, target: Join, args: Value[]): Exit {
-  const exit = { target, from, args };
-  target.arrivals.push(exit);
-  return exit;
-}
 
 /** Both arms of a branch run, and selects pick between them, when that is cheaper than branching. */
 function isWorthFlattening(arms: readonly Region[], selects: number): boolean {

@@ -4,7 +4,8 @@
  *
  * 1. After `lower/`, the program says what one lane does, and any branch may differ between lanes.
  * 2. After `predicate`, it says what a packet of lanes does: masks are explicit, and all lanes take each branch.
- * 3. After `widen`, each value is one machine vector, and calls pass their arguments through scratch.
+ * 3. After `widen`, a lane value is one machine vector and a packet value one word, and calls pass their arguments
+ *    through scratch.
  *
  * A value is visible to what follows it in its region, and leaves a region only as an argument of an exit.
  */
@@ -48,15 +49,22 @@ export type PacketOp =
 
 /** Operations that `widen` makes. */
 export type VectorOp =
-  | "slot" // the vector in scratch at `immediate`, which stays the same while this function runs
+  | "slot" // the vector in scratch at `immediate`, or its first word, which stays the same while this function runs
+  | "stretch" // does nothing, but begins a stretch of code (see `widen/schedule.ts`)
+  | "splat"
+  | "firstLane"
+  | "loadWord" // memory[immediate + args[0]?]
   | "loadVector" // scratch[immediate + args[0]?]
   | "storeVector" // scratch[immediate + args[1]?] = args[0]
   | "storeWord" // scratch[immediate] = the first lane of args[0]
-  | "broadcast" // the word memory[immediate + args[0]?], in every lane
+  | "broadcast" // as `loadWord`, in every lane
   | "gather" // as `load`
   | "scatter" // as `store`
   | "shuffle" // reorders each four lanes, by two bits of `immediate` a lane
   | "swapHalves";
+
+/** The primitives that reach a target. */
+export type MachinePrimitive = Exclude<Primitive, "copy" | "fabs" | "fneg" | "not">;
 
 export type Op = CommonOp | PacketOp | VectorOp;
 
@@ -142,6 +150,9 @@ export interface LaneFunction {
 
 export const isFloating = (value: Value): boolean => value.uniformity <= FRAME;
 
+/** Of the last stage. */
+export const isWord = (value: Value): boolean => value.uniformity === PACKET;
+
 export const isJoin = (statement: Statement): statement is Join =>
   statement.kind !== "value" && statement.kind !== "call";
 
@@ -191,4 +202,55 @@ export function functionsOf(root: LaneFunction, found = new Set<LaneFunction>())
     if (statement.kind === "call" && !found.has(statement.callee)) functionsOf(statement.callee, found);
   });
   return found.add(root);
+}
+
+/** The values that a statement itself uses. A join uses what its arrivals bring. */
+export function usesOf(statement: Statement): readonly Value[] {
+  if (!isJoin(statement)) return statement.args;
+  const brought = statement.arrivals.flatMap(({ args }) => args);
+  return statement.kind === "branch" ? [statement.condition, ...brought] : brought;
+}
+
+export function countUses({ body, results }: LaneFunction): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  const count = (values: readonly Value[]): void => {
+    for (const value of values) if (!isFloating(value)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  };
+  count(results);
+  forEachStatement(body, (statement) => count(usesOf(statement)));
+  return counts;
+}
+
+export function connect(from: Region, target: Join, args: Value[]): Exit {
+  const exit = { target, from, args };
+  target.arrivals.push(exit);
+  return exit;
+}
+
+export function isInside(region: Region | undefined, ancestor: Region): boolean {
+  let current = region;
+  while (current && current !== ancestor) current = current.owner?.region;
+  return current === ancestor;
+}
+
+/** The loops that a pass may move work out of, inner ones first. */
+export function loopsOf(functions: Iterable<LaneFunction>): Loop[] {
+  const loops: Loop[] = [];
+  for (const { body } of functions) {
+    forEachStatement(
+      body,
+      (statement) => statement.kind === "loop" && !statement.facts.isDistinct && loops.push(statement),
+    );
+  }
+  return loops.reverse();
+}
+
+/** Puts a new scope around a loop, so that there is somewhere after it to exit to. */
+export function wrapInScope(loop: Loop, phis: Value[]): Scope {
+  const outer = loop.region;
+  const scope: Scope = { kind: "scope", regions: [emptyRegion()], phis, arrivals: [], region: outer };
+  scope.regions[0].owner = scope;
+  append(scope.regions[0], outer.statements.splice(-1));
+  append(outer, [scope]);
+  return scope;
 }

@@ -4,8 +4,21 @@ import { HEADER } from "./kernel.ts";
 import type { Lowered } from "./lower/entry.ts";
 import type { LaneFunction, Value } from "./nodes.ts";
 
+/** What is assumed of the machine that runs a target's code, in choosing and ordering the vectors of a packet. */
+export interface Core {
+  readonly vectorLanes: number;
+  readonly registers: number;
+  /** How many operations ahead it finds work. */
+  readonly window: number;
+  /** The instructions that a value costs by outliving its stretch of code. */
+  readonly crossing: number;
+  /** Vectors that run together share the loads of their constants, which pays only where those are instructions. */
+  readonly mostTogether: number;
+}
+
 /** The lanes that run together, as machine vectors and as pixels. */
 export interface PacketShape {
+  readonly core: Core;
   readonly vectorLanes: number;
   readonly vectors: number;
   /** Where each lane lies in the packet, along each axis. */
@@ -13,11 +26,12 @@ export interface PacketShape {
 }
 
 /** A grid's lanes follow the Z curve, so each four are a quad and the packet is as square as it can be. */
-export function packetShapeOf(kind: EntryPoint["kind"], vectorLanes: number, vectors: number): PacketShape {
+export function packetShapeOf(kind: EntryPoint["kind"], core: Core, vectors: number): PacketShape {
+  const { vectorLanes } = core;
   const lanes = Array.from({ length: vectorLanes * vectors }, (_, lane) => lane);
   const evenBits = (n: number): number => (n & 1) | ((n >> 1) & 2) | ((n >> 2) & 4);
   const offsets = kind === "batch" ? [lanes] : [lanes.map(evenBits), lanes.map((lane) => evenBits(lane >> 1))];
-  return { vectorLanes, vectors, offsets };
+  return { core, vectorLanes, vectors, offsets };
 }
 
 /** The function that runs `packet` over the region in the header. */

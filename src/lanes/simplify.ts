@@ -33,6 +33,13 @@ const fused =
     return negated && b.op === "fneg" && !isFloating(b) && algebra.apply(negated, a, b.args[0], c);
   };
 
+/** Whether `condition ? a : b` is the lesser or the greater of the two, with `b` winning ties and NaNs. */
+function extremeOf({ op, args: [left, right] }: Value, a: Value, b: Value): Primitive | false {
+  if (op !== "flt" && op !== "fgt") return false;
+  if (left === a && right === b) return op === "flt" ? "fmin" : "fmax";
+  return left === b && right === a && (op === "flt" ? "fmax" : "fmin");
+}
+
 const shift: Rule = (_, a, b) => is(b, 0) && a;
 const idempotent: Rule = (_, a, b) => a === b && a;
 
@@ -97,6 +104,8 @@ export const RULES: Partial<Record<Primitive, Rule>> = {
     if (a === b || b === algebra.unset) return a;
     if (a === algebra.unset) return b;
     if (condition.op === "not") return algebra.apply("select", condition.args[0], b, a);
+    const extreme = extremeOf(condition, a, b);
+    if (extreme) return algebra.apply(extreme, b, a);
     if (is(b, 0)) return algebra.apply("and", a, condition);
     if (is(a, 0)) return algebra.apply("andNot", b, condition);
     return is(a, -1) && algebra.apply("or", b, condition);

@@ -9,6 +9,8 @@ import { summaryOf } from "./summaries.ts";
 /** A test this small is written twice, so that the loop's only regular exit is at its bottom. */
 const MOST_ROTATED = 16;
 
+const unknown = (): Value => newValue("phi", [], PACKET);
+
 function cellsWrittenIn({ host }: Activation, blocks: readonly ir.Block[]): Cell[] {
   const written = new Set(blocks.flatMap((block) => [...summaryOf(block).written]));
   return [...written].flatMap((variable) => host.variables.cellsOf(variable));
@@ -25,23 +27,55 @@ function countTurns(activation: Activation, loop: ir.Loop, limit: number): numbe
   const { emitter } = activation.host;
   const changedByBody = cellsWrittenIn(activation, [loop.body]);
   return emitter.rehearse(() => {
-    const unknown = newValue("phi", [], PACKET);
     for (let turns = 0; turns <= limit; turns++) {
       const holds = lowerTest(activation, loop);
       // In `i < 4 && d > 0.` the first half is enough, so a condition that is not known is taken to hold.
       if (holds.op === "constant" && !holds.immediate) return turns;
-      for (const cell of changedByBody) emitter.cells.set(cell, unknown);
+      for (const cell of changedByBody) emitter.cells.set(cell, unknown());
       activation.lowerBlock(loop.step);
     }
     return undefined;
   });
 }
 
+/** How many instructions a turn after the first takes when it is unrolled, and when it is not. */
+function sizesOfTurn(activation: Activation, loop: ir.Loop): { unrolled: number; rolled: number } {
+  const { emitter, context } = activation.host;
+  const [labels, arrays] = [{ ...activation.labels }, new Set(context.arrays.keys())];
+  const carried = cellsWrittenIn(activation, [loop.body, loop.step]);
+  const measureTurn = (): number => {
+    const before = context.pool.placed;
+    emitter.scope((end) => {
+      Object.assign(activation.labels, { break: end, continue: end, return: end });
+      activation.lowerBlock(loop.body, "continue");
+    });
+    activation.lowerBlock(loop.step);
+    const demanded = [...context.arrays.keys()].filter((variable) => !arrays.has(variable));
+    for (const variable of demanded) context.arrays.delete(variable);
+    return demanded.length > 0 ? Infinity : context.pool.placed - before;
+  };
+  const sizes = emitter.rehearse(() => {
+    // The first turn's work includes all that a loop would do once, before it starts.
+    measureTurn();
+    const unrolled = measureTurn();
+    for (const cell of carried) emitter.cells.set(cell, unknown());
+    return { unrolled, rolled: measureTurn() };
+  });
+  Object.assign(activation.labels, labels);
+  return sizes;
+}
+
+/** A small loop is always unrolled. A larger one is if knowing the turn folds work away, or floats it out of the loop. */
 function turnsToUnroll(activation: Activation, loop: ir.Loop): number | undefined {
   const [test, body, step] = [loop.test, loop.body, loop.step].map(summaryOf);
   if (test.size + step.size > 2 * MOST_ROTATED || test.needsEntry || step.needsEntry) return undefined;
-  const room = activation.host.context.pool.placed < TUNING.growthBudget ? TUNING.unrolledSize : 0;
-  return countTurns(activation, loop, Math.max(1, Math.min(Math.floor(room / (body.size + 1)), TUNING.unrolledTurns)));
+  const hasRoom = activation.host.context.pool.placed < TUNING.growthBudget;
+  const affordable = hasRoom ? Math.floor(TUNING.triedLoop / (body.size + 1)) : 0;
+  const turns = countTurns(activation, loop, Math.max(1, Math.min(affordable, TUNING.unrolledTurns)));
+  if (turns === undefined || turns <= 1 || turns * body.size <= TUNING.smallLoop) return turns;
+  if (body.needsEntry) return undefined;
+  const { unrolled, rolled } = sizesOfTurn(activation, loop);
+  return turns * unrolled <= TUNING.unrolledLoop && unrolled < TUNING.unrolledShare * rolled ? turns : undefined;
 }
 
 export function lowerLoop(activation: Activation, loop: ir.Loop): void {

@@ -5,27 +5,24 @@
 import { BRANCH_COST, costOf } from "../costs.ts";
 import {
   append,
+  connect,
   type Exit,
   emptyRegion,
   forEachStatement,
   functionsOf,
+  isInside,
   isJoin,
-  LANE,
   type LaneFunction,
   type Loop,
+  loopsOf,
   newValue,
+  PACKET,
   type Region,
-  type Scope,
   type Statement,
   type Value,
+  wrapInScope,
 } from "../nodes.ts";
 import type { Divergence } from "./uniformity.ts";
-
-function isInside(region: Region | undefined, ancestor: Region): boolean {
-  let current = region;
-  while (current && current !== ancestor) current = current.owner?.region;
-  return current === ancestor;
-}
 
 /** Replaces every value that a region uses. */
 function rewriteUses(region: Region, rewrite: (value: Value) => Value): void {
@@ -66,7 +63,7 @@ function moveOut(loop: Loop, region: Region, exit: Exit): boolean {
   append(tail, moved);
   const saved = new Map<Value, Value>();
   rewriteUses(tail, (value) => {
-    if (!saved.has(value) && isInside(value.region, body)) saved.set(value, newValue("phi", [], LANE));
+    if (!saved.has(value) && isInside(value.region, body)) saved.set(value, newValue("phi", [], PACKET));
     return value;
   });
   region.statements.length = start;
@@ -77,18 +74,8 @@ function moveOut(loop: Loop, region: Region, exit: Exit): boolean {
   rewriteUses(tail, (value) => saved.get(value) ?? value);
 
   const outer = loop.region;
-  const around: Scope = {
-    kind: "scope",
-    regions: [emptyRegion()],
-    phis: [...saved.values()],
-    arrivals: [],
-    region: outer,
-  };
-  region.exit = { target: around, from: region, args: [...saved.keys()] };
-  around.arrivals.push(region.exit);
-  around.regions[0].owner = around;
-  append(around.regions[0], outer.statements.splice(-1));
-  append(outer, [around, ...moved]);
+  region.exit = connect(region, wrapInScope(loop, [...saved.values()]), [...saved.keys()]);
+  append(outer, moved);
   outer.exit = exit;
   exit.from = outer;
   return true;
@@ -96,15 +83,8 @@ function moveOut(loop: Loop, region: Region, exit: Exit): boolean {
 
 /** Says whether it moved anything, after which uniformity must be analysed again. */
 export function delayExits(root: LaneFunction, { divergent }: Divergence): boolean {
-  const loops: Loop[] = [];
-  for (const { body } of functionsOf(root)) {
-    forEachStatement(
-      body,
-      (statement) => statement.kind === "loop" && !statement.facts.isDistinct && loops.push(statement),
-    );
-  }
   let hasMoved = false;
-  for (const loop of loops.reverse()) {
+  for (const loop of loopsOf(functionsOf(root))) {
     const [body] = loop.regions;
     const visit = (region: Region): void => {
       const { exit } = region;

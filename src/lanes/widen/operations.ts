@@ -1,5 +1,6 @@
+import { SIGN_BIT } from "../../builtins/formula.ts";
 import { LANE, type Memory, newValue, type Op, PACKET, type PrivateArray, type Region, type Value } from "../nodes.ts";
-import { type Slots, wordIn } from "./slots.ts";
+import type { Slots } from "./slots.ts";
 
 const shuffleOf = (...lanes: number[]): number => lanes.reduce((bits, lane, i) => bits | (lane << (2 * i)), 0);
 const DERIVATIVE_SHUFFLES = {
@@ -7,33 +8,49 @@ const DERIVATIVE_SHUFFLES = {
   dFdy: [shuffleOf(2, 3, 2, 3), shuffleOf(0, 1, 0, 1)],
 };
 
-/** Writes packet operations as operations on machine vectors. */
+/** As plain operands, these masks can stay in registers. V8 would rebuild its own at every use. */
+const WITH_MASK = { fabs: ["and", ~SIGN_BIT], fneg: ["xor", SIGN_BIT], not: ["xor", -1] } as const;
+
+/** Writes packet operations as operations on machine vectors and words. */
 export class VectorWriter {
   region: Region;
   private readonly slots: Slots;
-  /** One vector for a uniform value, and otherwise as many as a packet has. */
-  private readonly vectors = new Map<Value, readonly Value[]>();
+  private readonly words: ReadonlySet<Value>;
+  /** One word or vector for a uniform value, and otherwise as many vectors as a packet has. */
+  private readonly parts = new Map<Value, readonly Value[]>();
+  /** The latest copy of a word as a vector, or of a vector as a word. */
+  private readonly conversions = new Map<Value, Value>();
 
-  constructor(slots: Slots, region: Region) {
+  constructor(slots: Slots, region: Region, words: ReadonlySet<Value>) {
     this.slots = slots;
     this.region = region;
+    this.words = words;
   }
 
   countOf({ uniformity }: Value | PrivateArray): number {
     return uniformity === LANE ? this.slots.shape.vectors : 1;
   }
 
-  define(value: Value, vectors: readonly Value[]): void {
-    this.vectors.set(value, vectors);
+  isWord(value: Value): boolean {
+    return this.words.has(value);
+  }
+
+  define(value: Value, parts: readonly Value[]): void {
+    this.parts.set(value, parts);
   }
 
   vectorOf(value: Value, vector: number): Value {
-    const vectors = this.vectors.get(value);
-    return vectors ? vectors[vectors.length > 1 ? vector : 0] : this.slots.floating(value);
+    const part = this.partOf(value, vector);
+    return part.uniformity === PACKET ? this.convert("splat", part) : part;
+  }
+
+  wordOf(value: Value): Value {
+    const part = this.partOf(value, 0);
+    return part.uniformity === LANE ? this.convert("firstLane", part) : part;
   }
 
   emit(op: Op, args: Value[], immediate = 0, memory?: Memory): Value {
-    const value = newValue(op, args, PACKET, immediate, memory);
+    const value = newValue(op, args, LANE, immediate, memory);
     value.region = this.region;
     this.region.statements.push(value);
     return value;
@@ -41,14 +58,31 @@ export class VectorWriter {
 
   /** Writes one vector of a value. They must come in order. */
   write(value: Value, vector: number): void {
-    const written = this.translate(value, vector);
-    if (vector === 0) this.vectors.set(value, [written]);
-    else (this.vectors.get(value) as Value[]).push(written);
+    const written = value.memory ? this.access(value, vector) : this.compute(value, vector);
+    if (this.isWord(value)) written.uniformity = PACKET;
+    if (vector === 0) this.parts.set(value, [written]);
+    else (this.parts.get(value) as Value[]).push(written);
   }
 
-  private translate(value: Value, vector: number): Value {
-    const { op, immediate, memory } = value;
-    const args = value.args.map((arg) => this.vectorOf(arg, vector));
+  private partOf(value: Value, vector: number): Value {
+    const parts = this.parts.get(value);
+    return parts ? parts[parts.length > 1 ? vector : 0] : this.slots.floating(value);
+  }
+
+  private convert(op: "splat" | "firstLane", part: Value): Value {
+    let converted = this.conversions.get(part);
+    if (converted?.region !== this.region) {
+      converted = this.emit(op, [part]);
+      converted.uniformity = op === "splat" ? LANE : PACKET;
+      this.conversions.set(part, converted);
+    }
+    return converted;
+  }
+
+  private compute(value: Value, vector: number): Value {
+    const { op, immediate } = value;
+    const isWord = this.isWord(value);
+    const args = value.args.map((arg) => (isWord ? this.wordOf(arg) : this.vectorOf(arg, vector)));
     switch (op) {
       case "laneOffset":
         return this.slots.perLane(this.slots.shape.offsets[immediate], vector);
@@ -58,6 +92,10 @@ export class VectorWriter {
           "fsub",
           DERIVATIVE_SHUFFLES[op].map((lanes) => this.emit("shuffle", args, lanes)),
         );
+      case "fabs":
+      case "fneg":
+      case "not":
+        return this.emit(WITH_MASK[op][0], [args[0], this.slots.constant(WITH_MASK[op][1])]);
       case "any":
         return this.reduce("or", value.args[0]);
       case "least": {
@@ -67,14 +105,6 @@ export class VectorWriter {
           least = this.emit("imin", [least, this.emit("shuffle", [least], lanes)]);
         }
         return least;
-      }
-      case "load":
-      case "store": {
-        if (typeof memory === "object") return this.accessPrivate(value, memory, args, vector);
-        if (op === "store") return this.emit("scatter", args, immediate, memory);
-        if (value.args[0].uniformity === LANE) return this.emit("gather", args, immediate, memory);
-        const fixed = wordIn(args[0]);
-        return this.emit("broadcast", fixed === undefined ? args : [], immediate + (fixed ?? 0), memory);
       }
       default:
         return this.emit(op, args, immediate);
@@ -87,23 +117,39 @@ export class VectorWriter {
     return vectors[0];
   }
 
-  private accessPrivate(access: Value, array: PrivateArray, [index, stored, mask]: Value[], vector: number): Value {
+  private access(access: Value, vector: number): Value {
+    const { memory, immediate } = access;
+    const [index, ...stored] = access.args;
+    if (typeof memory === "object") return this.accessPrivate(access, memory, vector);
+    if (stored.length > 0 || index.uniformity === LANE) {
+      const args = access.args.map((arg) => this.vectorOf(arg, vector));
+      return this.emit(stored.length > 0 ? "scatter" : "gather", args, immediate, memory);
+    }
+    const op = this.isWord(access) ? "loadWord" : "broadcast";
+    if (index.op === "constant") return this.emit(op, [], immediate + index.immediate, memory);
+    return this.emit(op, [this.wordOf(index)], immediate, memory);
+  }
+
+  /** Each element of a private array is a row with a word for each lane. */
+  private accessPrivate(access: Value, array: PrivateArray, vector: number): Value {
     const { slots } = this;
     const { vectorLanes } = slots.shape;
+    const [index] = access.args;
+    const [stored, mask] = access.args.slice(1).map((arg) => this.vectorOf(arg, vector));
     const rowWords = this.countOf(array) * vectorLanes;
-    const fixed = wordIn(index);
-    const column = (vector * vectorLanes) % rowWords;
-    const offset = slots.array(array, this.countOf(array)) + (access.immediate + (fixed ?? 0)) * rowWords + column;
-    const scaled = fixed === undefined ? [this.emit("shl", [index, slots.constant(Math.log2(rowWords))])] : [];
-    if (access.args[0].uniformity === LANE) {
-      const address = this.emit("iadd", [scaled[0], slots.perLane([...Array(vectorLanes).keys()], 0)]);
-      return stored
-        ? this.emit("scatter", [address, stored, mask], offset, "scratch")
-        : this.emit("gather", [address], offset, "scratch");
+    const rowShift = slots.constant(Math.log2(rowWords));
+    const row = access.immediate + (index.op === "constant" ? index.immediate : 0);
+    const offset = slots.array(array, this.countOf(array)) + row * rowWords + ((vector * vectorLanes) % rowWords);
+    if (index.uniformity === LANE) {
+      const columns = slots.perLane([...Array(vectorLanes).keys()], 0);
+      const address = this.emit("iadd", [this.emit("shl", [this.vectorOf(index, vector), rowShift]), columns]);
+      return this.emit(stored ? "scatter" : "gather", stored ? [address, stored, mask] : [address], offset, "scratch");
     }
-    if (!stored) return this.emit("loadVector", scaled, offset);
-    const blended =
-      wordIn(mask) === -1 ? stored : this.emit("select", [mask, stored, this.emit("loadVector", scaled, offset)]);
-    return this.emit("storeVector", [blended, ...scaled], offset);
+    const address = index.op === "constant" ? [] : [this.emit("shl", [this.wordOf(index), rowShift])];
+    for (const word of address) word.uniformity = PACKET;
+    if (!stored) return this.emit(this.isWord(access) ? "loadWord" : "loadVector", address, offset);
+    const isWhole = mask === slots.constant(-1);
+    const blended = isWhole ? stored : this.emit("select", [mask, stored, this.emit("loadVector", address, offset)]);
+    return this.emit("storeVector", [blended, ...address], offset);
   }
 }

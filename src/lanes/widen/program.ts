@@ -1,11 +1,9 @@
-/**
- * Spreads a packet over machine vectors. A march is one long chain of dependent steps, so a core has work to overlap
- * only if several vectors are in flight. They take turns, a few operations at a time: long enough that one vector's
- * values fit in registers, and short enough that the core sees the next vector's work while it waits.
- */
+/** Spreads a packet over machine vectors. */
 import {
   append,
   type Call,
+  connect,
+  countUses,
   type Exit,
   emptyRegion,
   functionsOf,
@@ -18,9 +16,10 @@ import {
   type Region,
   type Value,
 } from "../nodes.ts";
-import { TUNING } from "../tuning.ts";
 import { VectorWriter } from "./operations.ts";
+import { stretchesOf } from "./schedule.ts";
 import type { Mailbox, Slots } from "./slots.ts";
+import { wordsOf } from "./words.ts";
 
 class Widener {
   private readonly slots: Slots;
@@ -28,12 +27,14 @@ class Widener {
   private readonly body = emptyRegion();
   private readonly writer: VectorWriter;
   private readonly joins = new Map<Join, Join>();
+  private readonly useCounts: ReadonlyMap<Value, number>;
   private waiting: Value[] = [];
 
-  constructor(slots: Slots, functions: ReadonlyMap<LaneFunction, LaneFunction>) {
+  constructor(fn: LaneFunction, slots: Slots, functions: ReadonlyMap<LaneFunction, LaneFunction>) {
+    this.useCounts = countUses(fn);
     this.slots = slots;
     this.functions = functions;
-    this.writer = new VectorWriter(slots, this.body);
+    this.writer = new VectorWriter(slots, this.body, wordsOf(fn));
   }
 
   widenFunction(fn: LaneFunction): LaneFunction {
@@ -66,7 +67,7 @@ class Widener {
 
   private widenValue(value: Value): void {
     if (value.uniformity === LANE) {
-      if (this.waiting.push(value) >= TUNING.interleave) this.flush();
+      this.waiting.push(value);
       return;
     }
     if (hasEffect(value) || value.op === "any" || value.op === "least") this.flush();
@@ -74,8 +75,14 @@ class Widener {
   }
 
   private flush(): void {
-    for (let vector = 0; vector < this.slots.shape.vectors; vector++) {
-      for (const value of this.waiting) this.writer.write(value, vector);
+    const { writer } = this;
+    const { vectors } = this.slots.shape;
+    for (const { values, together } of stretchesOf(this.waiting, this.useCounts, this.slots.shape)) {
+      for (let first = 0; first < vectors; first += together) {
+        writer.emit("stretch", []);
+        for (const value of values)
+          for (let vector = first; vector < first + together; vector++) writer.write(value, vector);
+      }
     }
     this.waiting = [];
   }
@@ -102,10 +109,12 @@ class Widener {
 
   private widenJoin(join: Join): void {
     const { writer } = this;
-    const phis = join.phis.map((phi) => Array.from({ length: writer.countOf(phi) }, () => newValue("phi", [], PACKET)));
+    const phis = join.phis.map((phi) =>
+      Array.from({ length: writer.countOf(phi) }, () => newValue("phi", [], writer.isWord(phi) ? PACKET : LANE)),
+    );
     const regions = join.regions.map(emptyRegion);
     const wide = { ...join, regions, phis: phis.flat(), arrivals: [] } as unknown as Join;
-    if (wide.kind === "branch") wide.condition = writer.vectorOf(wide.condition, 0);
+    if (wide.kind === "branch") wide.condition = this.partFor(wide.condition, wide.condition, 0);
     this.joins.set(join, wide);
     if (join.kind === "loop") this.widenExit(join.arrivals[0]);
     for (const [i, phi] of join.phis.entries()) writer.define(phi, phis[i]);
@@ -116,14 +125,17 @@ class Widener {
     append(writer.region, [wide]);
   }
 
+  /** A part of `value`, as a word or as a vector according to which `model` is. */
+  private partFor(model: Value, value: Value, vector: number): Value {
+    return this.writer.isWord(model) ? this.writer.wordOf(value) : this.writer.vectorOf(value, vector);
+  }
+
   private widenExit({ target, args }: Exit): Exit {
     const { writer } = this;
     const spread = args.flatMap((arg, i) =>
-      Array.from({ length: writer.countOf(target.phis[i]) }, (_, vector) => writer.vectorOf(arg, vector)),
+      Array.from({ length: writer.countOf(target.phis[i]) }, (_, vector) => this.partFor(target.phis[i], arg, vector)),
     );
-    const exit = { target: this.joins.get(target) as Join, from: writer.region, args: spread };
-    exit.target.arrivals.push(exit);
-    return exit;
+    return connect(writer.region, this.joins.get(target) as Join, spread);
   }
 }
 
@@ -143,7 +155,7 @@ function setUpOf(slots: Slots): LaneFunction {
   const needed = new Set([...slots.frameValues.keys(), ...tableOffsets.keys()]);
   for (const value of needed) for (const arg of value.args) if (arg.op !== "constant") needed.add(arg);
   const body = emptyRegion();
-  const writer = new VectorWriter(slots, body);
+  const writer = new VectorWriter(slots, body, new Set());
   // A value is made after its operands, and a load from a table after the table's entries.
   for (const value of [...needed].sort((a, b) => a.id - b.id)) {
     writer.write(value, 0);
@@ -157,7 +169,7 @@ function setUpOf(slots: Slots): LaneFunction {
 /** Gives the program's functions, callees first and the entry last. */
 export function widen(root: LaneFunction, slots: Slots): LaneFunction[] {
   const functions = new Map<LaneFunction, LaneFunction>();
-  for (const fn of functionsOf(root)) functions.set(fn, new Widener(slots, functions).widenFunction(fn));
+  for (const fn of functionsOf(root)) functions.set(fn, new Widener(fn, slots, functions).widenFunction(fn));
   const [setUp, { body }] = [setUpOf(slots), functions.get(root) as LaneFunction];
   body.statements.unshift(callTo(setUp, body));
   return [setUp, ...functions.values()];

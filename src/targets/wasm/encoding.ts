@@ -16,12 +16,6 @@ export const OPCODE = {
   i32Load: 0x28,
   i32Store: 0x36,
   i32Const: 0x41,
-  i32LtS: 0x48,
-  i32Add: 0x6a,
-  i32Sub: 0x6b,
-  i32Shl: 0x74,
-  i32ShrS: 0x75,
-  i32ShrU: 0x76,
 } as const;
 
 /** Those behind the SIMD prefix that move data; `instructions.ts` has the arithmetic. */
@@ -31,10 +25,10 @@ export const SIMD = {
   store: 0x0b,
   const: 0x0c,
   shuffle: 0x0d,
+  splat: 0x11,
   extractLane: 0x1b,
   replaceLane: 0x1c,
   load32Lane: 0x56,
-  store32Lane: 0x5a,
   bitmask: 0xa4,
 } as const;
 

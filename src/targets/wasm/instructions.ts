@@ -1,7 +1,8 @@
-import type { Primitive } from "../../ir/primitives.ts";
+import type { MachinePrimitive } from "../../lanes/nodes.ts";
+import type { WordPrimitive } from "../../lanes/widen/words.ts";
 
-/** Fused operations never arise, because this target's arithmetic is portable; `copy` is folded away. */
-export type WasmPrimitive = Exclude<Primitive, "fmadd" | "fmsub" | "fnmadd" | "copy">;
+/** Fused operations never arise, because this target's arithmetic is portable. */
+export type WasmPrimitive = Exclude<MachinePrimitive, "fmadd" | "fmsub" | "fnmadd">;
 
 /** The SIMD opcode of each primitive. */
 export const INSTRUCTIONS: Readonly<Record<WasmPrimitive, number>> = {
@@ -14,8 +15,6 @@ export const INSTRUCTIONS: Readonly<Record<WasmPrimitive, number>> = {
   fceil: 0x67,
   ftrunc: 0x69,
   fround: 0x6a,
-  fneg: 0xe1,
-  fabs: 0xe0,
   fmin: 0xea, // pmin and pmax, which are GLSL's definitions and one machine instruction each
   fmax: 0xeb,
   feq: 0x41,
@@ -35,7 +34,6 @@ export const INSTRUCTIONS: Readonly<Record<WasmPrimitive, number>> = {
   ieq: 0x37,
   ilt: 0x39,
   igt: 0x3b,
-  not: 0x4d,
   and: 0x4e,
   andNot: 0x4f,
   or: 0x50,
@@ -46,4 +44,24 @@ export const INSTRUCTIONS: Readonly<Record<WasmPrimitive, number>> = {
   shr: 0xad,
   itof: 0xfa,
   ftoi: 0xf8,
+};
+
+/** The opcode for each primitive on words. For a least or greatest, it is the comparison that picks the first. */
+export const WORD_INSTRUCTIONS: Readonly<Record<WordPrimitive, number>> = {
+  iadd: 0x6a,
+  isub: 0x6b,
+  imul: 0x6c,
+  and: 0x71,
+  or: 0x72,
+  xor: 0x73,
+  shl: 0x74,
+  sar: 0x75,
+  shr: 0x76,
+  ieq: 0x46,
+  ilt: 0x48,
+  igt: 0x4a,
+  imin: 0x48,
+  imax: 0x4a,
+  umin: 0x49,
+  select: 0x1b,
 };

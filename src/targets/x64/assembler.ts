@@ -28,7 +28,7 @@ export interface Label {
   offset: number;
 }
 
-export const CONDITION = { zero: 0x4, notZero: 0x5, less: 0xc } as const;
+export const CONDITION = { zero: 0x4, notZero: 0x5, above: 0x7, less: 0xc, greater: 0xf } as const;
 
 /** Something whose bytes or place are settled only by `finish`. */
 type Mark = { readonly at: number } & (

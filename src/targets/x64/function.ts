@@ -1,12 +1,13 @@
 /** Lays out a function's control flow. The first path to reach a join decides what is in which register there. */
 import { Lifetimes } from "../../lanes/lifetimes.ts";
-import type { Branch, Exit, Join, LaneFunction, Region } from "../../lanes/nodes.ts";
+import { type Branch, type Exit, isWord, type Join, type LaneFunction, type Region } from "../../lanes/nodes.ts";
 import { type Assembler, CONDITION, type Label, newLabel } from "./assembler.ts";
 import { inScratch, SPARE } from "./frame.ts";
 import { AVX } from "./instructions.ts";
 import { isNeeded, type Move, writeMoves } from "./moves.ts";
 import { type KernelWriting, OperationWriter } from "./operations.ts";
 import { type Occupancy, Registers } from "./registers.ts";
+import { WordWriter } from "./words.ts";
 
 /** How many registers a join leaves free, for the instructions that follow it to start in. */
 const HEADROOM = 3;
@@ -23,6 +24,7 @@ export class FunctionWriter {
   private readonly lifetimes: Lifetimes;
   private readonly registers: Registers;
   private readonly operations: OperationWriter;
+  private readonly words: WordWriter;
   private readonly meetings = new Map<Join, Meeting>();
   /** Exits that need moves wait here, out of the way of the path that stays. */
   private readonly detours: (() => void)[] = [];
@@ -33,7 +35,8 @@ export class FunctionWriter {
     this.entries = entries;
     this.lifetimes = new Lifetimes(fn);
     this.registers = new Registers(this.assembler, this.lifetimes, kernel.slots.reserve(this.lifetimes.homes));
-    this.operations = new OperationWriter(kernel, this.registers);
+    this.words = new WordWriter(this.assembler, this.registers);
+    this.operations = new OperationWriter(kernel, this.registers, this.words);
   }
 
   write(fn: LaneFunction): void {
@@ -54,7 +57,7 @@ export class FunctionWriter {
         continue;
       }
       registers.moveTo(this.lifetimes.positions.get(statement) as number);
-      if (statement.kind === "value") this.operations.write(statement);
+      if (statement.kind === "value") (isWord(statement) ? this.words : this.operations).write(statement);
       else if (statement.kind === "branch") this.writeBranch(statement);
       else if (statement.kind === "scope") {
         this.writeRegion(statement.regions[0], statement);
@@ -62,7 +65,7 @@ export class FunctionWriter {
       } else {
         assembler.call(this.entries.get(statement.callee) as Label);
         registers.adopt([]);
-        this.operations.forget();
+        this.words.forget();
       }
     }
     if (!exit) return;
@@ -73,8 +76,11 @@ export class FunctionWriter {
   private writeBranch(branch: Branch): void {
     const { assembler, registers } = this;
     const [accept, reject] = branch.regions;
-    const condition = registers.load(registers.tenantOf(branch.condition));
-    assembler.vex(AVX.vtestps, condition, 0, condition);
+    if (isWord(branch.condition)) this.words.test(registers.tenantOf(branch.condition));
+    else {
+      const condition = registers.load(registers.tenantOf(branch.condition));
+      assembler.vex(AVX.vtestps, condition, 0, condition);
+    }
     const before = [...registers.occupancy];
     const isBare = ({ statements, exit }: Region): boolean => statements.length === 0 && exit !== undefined;
 
@@ -91,7 +97,7 @@ export class FunctionWriter {
       this.writeRegion(accept);
       assembler.bind(otherwise);
       registers.adopt(before);
-      this.operations.forget();
+      this.words.forget();
       this.writeRegion(reject, branch);
     }
     this.enter(branch);
@@ -125,7 +131,7 @@ export class FunctionWriter {
       const tenant = registers.tenantOf(phi);
       if (tenant.register >= 0) registers.define(tenant, tenant.register);
     }
-    this.operations.forget();
+    this.words.forget();
   }
 
   private move(moves: readonly Move[]): void {
@@ -147,7 +153,12 @@ export class FunctionWriter {
     for (const [phi, source] of sources) {
       phi.isStored = true;
       const isThere = source.isStored && source.home.displacement === phi.home.displacement;
-      if (!isThere) moves.push({ to: phi.home, from: registers.locate(source) });
+      if (!isThere)
+        moves.push({
+          to: phi.home,
+          from: phi.isWord ? registers.homeOf(source) : registers.locate(source),
+          isWord: phi.isWord,
+        });
     }
     return moves.filter(isNeeded);
   }
@@ -159,7 +170,9 @@ export class FunctionWriter {
     const occupancy = registers.occupancy.map((tenant) =>
       target.kind !== "loop" && tenant && tenant.lifetime.end > position ? tenant : undefined,
     );
-    const phis = target.phis.map((phi, i) => ({ phi: registers.tenantOf(phi), source: registers.tenantOf(args[i]) }));
+    const phis = target.phis.flatMap((phi, i) =>
+      isWord(phi) ? [] : { phi: registers.tenantOf(phi), source: registers.tenantOf(args[i]) },
+    );
     phis.sort((a, b) => a.phi.lifetime.uses[0] - b.phi.lifetime.uses[0]);
     const room = SPARE - HEADROOM - occupancy.filter(Boolean).length;
     const displaced = phis.slice(0, Math.max(room, 0)).filter(({ phi, source }) => {

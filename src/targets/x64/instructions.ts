@@ -1,5 +1,5 @@
 /** The encodings, from volume 2 of Intel's Software Developer's Manual. */
-import type { Primitive } from "../../ir/primitives.ts";
+import type { MachinePrimitive } from "../../lanes/nodes.ts";
 import type { Encoding } from "./assembler.ts";
 
 const encoding =
@@ -52,13 +52,23 @@ export const GENERAL = {
   store: [0x89],
   storeImmediate: [0xc7],
   withImmediate: [0x81],
+  add: [0x03],
+  sub: [0x2b],
+  multiply: [0x0f, 0xaf],
   and: [0x23],
+  or: [0x0b],
+  xor: [0x33],
+  shiftByImmediate: [0xc1],
+  unary: [0xf7],
+  zeroExtendByte: [0x0f, 0xb6],
   compare: [0x3b],
   test: [0x85],
   loadAddress: [0x8d],
   bitScanForward: [0x0f, 0xbc],
 } as const;
-export const EXTENSION = { add: 0, sub: 5 } as const;
+export const EXTENSION = { add: 0, sub: 5, negate: 3, shl: 4, shr: 5, sar: 7 } as const;
+export const moveIf = (condition: number): number[] => [0x0f, 0x40 | condition];
+export const setIf = (condition: number): number[] => [0x0f, 0x90 | condition];
 
 /** An instruction of the form `result = first op second`, where the second may be in memory, or `result = op second`. */
 export interface Simple {
@@ -68,11 +78,9 @@ export interface Simple {
   readonly isReversed?: boolean;
   /** The primitive that gives the same with its operands exchanged. */
   readonly mirror?: SimplePrimitive;
-  /** A constant that is the second operand. */
-  readonly constant?: number;
 }
 
-export type SimplePrimitive = Exclude<Primitive, keyof typeof FUSED | keyof typeof SHIFTS | "select" | "ftoi" | "copy">;
+export type SimplePrimitive = Exclude<MachinePrimitive, keyof typeof FUSED | keyof typeof SHIFTS | "select" | "ftoi">;
 
 const compare = (immediate: number, mirror: SimplePrimitive): Simple => ({ encoding: AVX.vcmpps, immediate, mirror });
 /** Bit 3 silences the inexact exception. */
@@ -88,8 +96,6 @@ export const SIMPLE: Readonly<Record<SimplePrimitive, Simple>> = {
   ffloor: round(1),
   fceil: round(2),
   ftrunc: round(3),
-  fneg: { encoding: AVX.vxorps, constant: 1 << 31 },
-  fabs: { encoding: AVX.vandps, constant: ~(1 << 31) },
   fmin: { encoding: plain(0x5d), isReversed: true },
   fmax: { encoding: plain(0x5f), isReversed: true },
   feq: compare(PREDICATE.equal, "feq"),
@@ -113,7 +119,6 @@ export const SIMPLE: Readonly<Record<SimplePrimitive, Simple>> = {
   andNot: { encoding: plain(0x55), isReversed: true },
   or: { encoding: plain(0x56), mirror: "or" },
   xor: { encoding: AVX.vxorps, mirror: "xor" },
-  not: { encoding: AVX.vxorps, constant: -1 },
   itof: { encoding: plain(0x5b) },
 };
 

@@ -1,10 +1,12 @@
-import type { Address, Assembler, Operand } from "./assembler.ts";
+import { type Address, type Assembler, type Operand, R9 } from "./assembler.ts";
 import { SPARE } from "./frame.ts";
-import { AVX } from "./instructions.ts";
+import { AVX, GENERAL } from "./instructions.ts";
 
 export interface Move {
   readonly to: Operand;
   from: Operand;
+  /** A word moves from memory to memory. Read as a vector just after it is stored, it would stall the core. */
+  readonly isWord?: boolean;
 }
 
 /** Registers and scratch addresses in one numbering. */
@@ -12,7 +14,12 @@ const keyOf = (operand: Operand): number => (typeof operand === "number" ? -1 - 
 
 export const isNeeded = ({ to, from }: Move): boolean => keyOf(to) !== keyOf(from);
 
-function writeMove(assembler: Assembler, to: Operand, from: Operand): void {
+function writeMove(assembler: Assembler, { to, from, isWord }: Move): void {
+  if (isWord) {
+    assembler.general(GENERAL.load, R9, from);
+    assembler.general(GENERAL.store, R9, to);
+    return;
+  }
   if (typeof to === "number") {
     assembler.vex(AVX.vmovups, to, 0, from);
     return;
@@ -31,7 +38,7 @@ export function writeMoves(assembler: Assembler, moves: readonly Move[], parking
   const unwind = (first: Move): void => {
     let move: Move | undefined = first;
     while (move && !readers.get(keyOf(move.to))) {
-      writeMove(assembler, move.to, move.from);
+      writeMove(assembler, move);
       pending.delete(keyOf(move.to));
       const source = keyOf(move.from);
       readers.set(source, (readers.get(source) ?? 1) - 1);
@@ -41,7 +48,7 @@ export function writeMoves(assembler: Assembler, moves: readonly Move[], parking
   for (const move of pending.values()) unwind(move);
   for (const move of pending.values()) {
     const source = keyOf(move.from);
-    writeMove(assembler, parking, move.from);
+    writeMove(assembler, { ...move, to: parking });
     move.from = parking;
     readers.delete(source);
     unwind(pending.get(source) as Move);

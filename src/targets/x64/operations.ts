@@ -5,7 +5,7 @@ import { LIMITS } from "../../lanes/limits.ts";
 import type { Value } from "../../lanes/nodes.ts";
 import { type Slots, wordIn } from "../../lanes/widen/slots.ts";
 import { type Address, type Assembler, CONDITION, type Label, newLabel, R8, R9, RAX } from "./assembler.ts";
-import { HEAP, inScratch, SCRATCH, SPARE, VECTOR_LANES } from "./frame.ts";
+import { inScratch, SPARE, VECTOR_LANES } from "./frame.ts";
 import {
   AVX,
   EXTENSION,
@@ -18,6 +18,7 @@ import {
   type SimplePrimitive,
 } from "./instructions.ts";
 import type { Registers, Tenant } from "./registers.ts";
+import type { WordWriter } from "./words.ts";
 
 /** What the functions of one kernel share. */
 export interface KernelWriting {
@@ -32,18 +33,13 @@ export class OperationWriter {
   private readonly kernel: KernelWriting;
   private readonly assembler: Assembler;
   private readonly registers: Registers;
-  /** The uniform value whose word is in RAX, since loads often come in runs from one address. */
-  private inRax: Tenant | undefined;
+  private readonly words: WordWriter;
 
-  constructor(kernel: KernelWriting, registers: Registers) {
+  constructor(kernel: KernelWriting, registers: Registers, words: WordWriter) {
     this.kernel = kernel;
+    this.words = words;
     this.assembler = kernel.assembler;
     this.registers = registers;
-  }
-
-  /** Call this wherever control can arrive from elsewhere. */
-  forget(): void {
-    this.inRax = undefined;
   }
 
   write(value: Value): void {
@@ -75,13 +71,20 @@ export class OperationWriter {
         return this.shift(SHIFTS[op], a, b, wordIn(value.args[1]));
       case "ftoi":
         return this.saturatingTruncation(a);
+      case "stretch":
+        return undefined;
+      case "splat": {
+        const result = registers.forResult();
+        assembler.vex(AVX.vbroadcastss, result, 0, registers.locate(a));
+        return result;
+      }
       case "shuffle":
         return this.simple({ encoding: AVX.vpermilps, immediate }, a);
       case "swapHalves":
         return this.simple({ encoding: AVX.vperm2f128, immediate: 1 }, a, a);
       case "loadVector":
       case "broadcast": {
-        const [address, result] = [this.addressOf(value, a), registers.forResult()];
+        const [address, result] = [this.words.addressOf(value, a), registers.forResult()];
         assembler.vex(op === "broadcast" ? AVX.vbroadcastss : AVX.vmovups, result, 0, address);
         return result;
       }
@@ -89,7 +92,7 @@ export class OperationWriter {
         const [index, result] = [registers.load(a), registers.forResult({ isWrittenEarly: true })];
         assembler.vex(AVX.vpcmpeqd, SPARE, SPARE, SPARE);
         assembler.vex(AVX.vxorps, result, result, result);
-        assembler.vex(AVX.vgatherdps, result, SPARE, { ...this.addressOf(value), index });
+        assembler.vex(AVX.vgatherdps, result, SPARE, { ...this.words.addressOf(value), index });
         return result;
       }
       case "storeVector":
@@ -98,7 +101,7 @@ export class OperationWriter {
           op === "storeWord" ? AVX.vmovssStore : AVX.vmovupsStore,
           registers.load(a),
           0,
-          this.addressOf(value, b),
+          this.words.addressOf(value, b),
         );
         return undefined;
       case "scatter":
@@ -124,10 +127,8 @@ export class OperationWriter {
   private simple(form: Simple, a: Tenant, b?: Tenant): number {
     const { registers } = this;
     if (b && form.mirror && a.register < 0 && b.register >= 0) return this.simple(SIMPLE[form.mirror], b, a);
-    let first = 0;
-    if (b || form.constant !== undefined) first = registers.load(b && form.isReversed ? b : a);
-    const second =
-      form.constant === undefined ? registers.read(b && !form.isReversed ? b : a) : this.constant(form.constant);
+    const first = b ? registers.load(form.isReversed ? b : a) : 0;
+    const second = registers.read(b && !form.isReversed ? b : a);
     const result = registers.forResult();
     this.assembler.vex(form.encoding, result, first, second, form.immediate);
     return result;
@@ -171,16 +172,6 @@ export class OperationWriter {
     return result;
   }
 
-  private addressOf({ memory, immediate }: Value, index?: Tenant): Address {
-    if (index && index !== this.inRax) {
-      const location = this.registers.locate(index);
-      if (typeof location === "number") this.assembler.vex(AVX.vmovdToGeneral, location, 0, RAX);
-      else this.assembler.general(GENERAL.load, RAX, location);
-      this.inRax = index;
-    }
-    return { base: memory === "heap" ? HEAP : SCRATCH, index: index && RAX, displacement: 4 * immediate };
-  }
-
   /** AVX2 has no scatter, so this loops over the set bits of the mask. */
   private scatter(value: Value, index: Tenant, stored: Tenant, mask: Tenant): void {
     const { assembler, registers } = this;
@@ -196,12 +187,12 @@ export class OperationWriter {
     assembler.general(GENERAL.bitScanForward, RAX, R8);
     assembler.general(GENERAL.load, R9, inScratch(words, RAX));
     assembler.general(GENERAL.load, RAX, inScratch(indices, RAX));
-    assembler.general(GENERAL.store, R9, { ...this.addressOf(value), index: RAX });
+    assembler.general(GENERAL.store, R9, { ...this.words.addressOf(value), index: RAX });
     assembler.general(GENERAL.loadAddress, RAX, { base: R8, index: undefined, displacement: -1 });
     assembler.general(GENERAL.and, R8, RAX);
     assembler.jumpIf(CONDITION.notZero, next);
     assembler.bind(done);
-    this.forget();
+    this.words.forget();
   }
 
   private spend(turnCount: number, fuel: number): void {

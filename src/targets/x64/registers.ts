@@ -4,7 +4,7 @@
  * itself writes nothing and paths never disagree about what is in memory.
  */
 import type { Lifetime, Lifetimes } from "../../lanes/lifetimes.ts";
-import type { Value } from "../../lanes/nodes.ts";
+import { isWord, type Value } from "../../lanes/nodes.ts";
 import type { Address, Assembler, Operand } from "./assembler.ts";
 import { inScratch, SPARE, VECTOR_LANES } from "./frame.ts";
 import { AVX } from "./instructions.ts";
@@ -13,6 +13,8 @@ import { AVX } from "./instructions.ts";
 export interface Tenant {
   readonly lifetime: Lifetime;
   readonly home: Address;
+  /** A word never has a vector register. */
+  readonly isWord: boolean;
   /** -1 while it is only in memory. */
   register: number;
   isStored: boolean;
@@ -23,8 +25,8 @@ export interface Tenant {
 /** Who is in each register. */
 export type Occupancy = (Tenant | undefined)[];
 
-/** A value in memory that is used again within this many positions is worth a register, if one is free. */
-const SOON = 80;
+/** In positions, of which an instruction takes two. */
+const SOON = 120;
 
 export class Registers {
   /** The position of the instruction being written. */
@@ -49,7 +51,7 @@ export class Registers {
       const isSlot = value.op === "slot";
       const lifetime = this.lifetimes.of(value) ?? { start: -1, end: 0, uses: [] };
       const home = inScratch(isSlot ? value.immediate : this.firstHome + lifetime.home * VECTOR_LANES);
-      tenant = { lifetime, home, register: -1, isStored: isSlot, nextUse: 0 };
+      tenant = { lifetime, home, isWord: isWord(value), register: -1, isStored: isSlot, nextUse: 0 };
       this.tenants.set(value, tenant);
     }
     return tenant;
@@ -60,9 +62,12 @@ export class Registers {
     this.pinned = 0;
   }
 
-  /** Where a value is now. Asking for one in memory is what gets it stored. */
   locate(tenant: Tenant): Operand {
-    if (tenant.register >= 0) return tenant.register;
+    return tenant.register >= 0 ? tenant.register : this.homeOf(tenant);
+  }
+
+  /** Asking for a value in memory is what gets it stored. */
+  homeOf(tenant: Tenant): Address {
     tenant.isStored = true;
     return tenant.home;
   }
@@ -85,8 +90,7 @@ export class Registers {
 
   /** For an operand that may be in memory. */
   read(tenant: Tenant): Operand {
-    const isWorthLoading = tenant.register < 0 && this.nextUseOf(tenant) - this.position < SOON && this.freeCount() > 2;
-    return isWorthLoading ? this.load(tenant) : this.locate(tenant);
+    return tenant.register < 0 && this.isWorthLoading(tenant) ? this.load(tenant) : this.locate(tenant);
   }
 
   /** Whether the instruction being written is the last to need a value. */
@@ -120,13 +124,13 @@ export class Registers {
     return tenant.nextUse < uses.length ? uses[tenant.nextUse] : end;
   }
 
-  private freeCount(): number {
-    let count = 0;
-    for (let register = 0; register < SPARE; register++) {
-      const tenant = this.occupancy[register];
-      if (!tenant || (this.isDying(tenant) && !(this.pinned & (1 << register)))) count++;
-    }
-    return count;
+  /** It is if the value is soon used twice more, and registers can be spared until then without a store. */
+  private isWorthLoading(tenant: Tenant): boolean {
+    const until = this.nextUseOf(tenant) < Infinity && tenant.lifetime.uses[tenant.nextUse + 1];
+    if (!until || until - this.position > SOON) return false;
+    const isSpare = (other: Tenant | undefined): boolean =>
+      !other || (this.nextUseOf(other) > until && (other.isStored || this.isDying(other)));
+    return this.occupancy.filter(isSpare).length > 2;
   }
 
   private occupy(register: number, tenant: Tenant): void {

@@ -1,0 +1,30 @@
+import { costOf } from "./costs.ts";
+import { forEachStatement, functionsOf, type LaneFunction, type Region } from "./nodes.ts";
+import { TUNING } from "./tuning.ts";
+
+/**
+ * How many vectors a packet has. More of them hide more latency, which is what a short march step needs. A long step
+ * has work enough of its own to overlap, and gains more from fewer lanes to wait for and less code to decode.
+ */
+export function vectorCountOf(packet: LaneFunction): number {
+  const looping = new Set<LaneFunction>();
+  const hasLoop = (region: Region): boolean => {
+    let found = false;
+    forEachStatement(region, (statement) => {
+      found ||= statement.kind === "loop" || (statement.kind === "call" && looping.has(statement.callee));
+    });
+    return found;
+  };
+  let [size, longestStep] = [0, 0];
+  for (const fn of functionsOf(packet)) {
+    if (hasLoop(fn.body)) looping.add(fn);
+    forEachStatement(fn.body, (statement) => {
+      size++;
+      if (statement.kind !== "loop" || hasLoop(statement.regions[0])) return;
+      longestStep = Math.max(longestStep, costOf(statement));
+    });
+  }
+  if (TUNING.vectors) return TUNING.vectors;
+  if (size > TUNING.hugeProgram) return 1;
+  return size > TUNING.largeProgram || longestStep > TUNING.longStep ? 2 : 4;
+}
