@@ -47,7 +47,7 @@ async function overstepOf(march: March, sample: Sample): Promise<Diagnosis | und
   const crossing = await findCrossing(march, sample);
   if (!crossing) return undefined;
   const { isFieldAtFault, factor, recovered, safeFactor } = crossing;
-  // Steps of changing length go past on purpose: they are relaxed, or have a least length.
+  // Steps of changing length go past on purpose, as those with a least length do.
   const message = isFieldAtFault
     ? messages.fieldOversteps(crossing)
     : factor && messages.stepsTooLong(crossing, factor);

@@ -8,7 +8,7 @@ import { gradientsAt, type Sample } from "./sampler.ts";
 const SAMPLES_PER_STEP = 32;
 const MOST_STEPS = 512;
 /** A step that goes less than this share of its length past a surface has only rounded. */
-const SLACK = 0.05;
+const SLACK = 0.01;
 /** Against the ray's length, anything shallower is as good as on the surface. */
 const SHALLOW = 1e-3;
 
@@ -56,6 +56,10 @@ export async function findCrossing(march: March, sample: Sample): Promise<Crossi
   const room = gap(surface, before.position);
   if (room > (1 - SLACK) * gap(after.position, before.position)) return undefined;
 
+  const isFieldAtFault = room < (1 - SLACK) * before.distance;
+  // A relaxed march takes long steps on purpose, and goes back when one proves too long.
+  if (!isFieldAtFault && march.steps.slice(index + 2).some(({ t }) => t < tOf(surface))) return undefined;
+
   // No step may pass the surface from anywhere before it, nor where a ray meets it head on.
   const [gradient] = await gradientsAt(sample, [surface], tOf(surface));
   const limits = points
@@ -73,6 +77,6 @@ export async function findCrossing(march: March, sample: Sample): Promise<Crossi
     safeFactor: roundDown(safest),
     recovered: gap(end.position, surface) < 5 * SHALLOW * tOf(surface),
     factor: constantFactorOf(steps.slice(0, index + 2)),
-    isFieldAtFault: room < (1 - SLACK) * before.distance,
+    isFieldAtFault,
   };
 }
