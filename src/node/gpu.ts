@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/gpu.ts";
 import type { ComputeDevice } from "../render/device.ts";
@@ -25,8 +26,13 @@ export async function openGpuDevice(): Promise<ComputeDevice> {
   return WebGpuDevice.open((await requestAdapter()) ?? fail(messages.noAdapter()));
 }
 
+/** On Linux a GPU is reached through one of these: the kernel's drivers, NVIDIA's own, or that of WSL. */
+const DEVICE_FILES = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+
 /** A real GPU that can run any project, if the package is installed and finds one. */
 export async function openHardwareDevice(): Promise<ComputeDevice | undefined> {
+  // Vulkan drivers print complaints of their own where there is no GPU.
+  if (process.platform === "linux" && !DEVICE_FILES.some(existsSync)) return undefined;
   const adapter = await requestAdapter().catch(() => null);
-  return adapter && isWorthChoosing(adapter) ? WebGpuDevice.open(adapter) : undefined;
+  return adapter && isWorthChoosing(adapter) ? WebGpuDevice.open(adapter).catch(() => undefined) : undefined;
 }

@@ -6,7 +6,7 @@ import { box, param, plane, scene, sphere, time, torus, union } from "../../dist
 import { compile, compileScene, exportFile } from "../../dist/node/index.js";
 import { lacks, shader, workspace } from "../cli/run.ts";
 import { hasChromium, launchChromium, openModule } from "../support/chromium.ts";
-import { hasDawn } from "../support/dawn.ts";
+import { dawnInstance, hasDawn } from "../support/dawn.ts";
 import { agreement, colorCountOf } from "./pictures.ts";
 import { jsonOf, PROJECTS } from "./projects.ts";
 
@@ -77,10 +77,9 @@ describe.runIf(hasDawn)("exported WGSL", () => {
     "of %s draws our picture upright, when set up as its comments say",
     async (_, compiled, exported) => {
       const { text } = await exported({ format: "wgsl" });
-      const { create, globals } = await import("webgpu");
+      const { globals } = await import("webgpu");
       const { GPUBufferUsage: buffer, GPUTextureUsage: texture, GPUMapMode } = globals;
-      globalThis.dawn ??= create([]);
-      const device = await (await globalThis.dawn.requestAdapter()).requestDevice();
+      const device = await (await (await dawnInstance()).requestAdapter()).requestDevice();
 
       const values = new Float32Array(/uniform buffer of (\d+) bytes/.exec(text)[1] / 4);
       values.set([MOMENT.width, MOMENT.height], /at byte (\d+): width and height/.exec(text)[1] / 4);

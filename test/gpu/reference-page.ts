@@ -104,7 +104,11 @@ function preparePass(pass, common: string, width: number, height: number) {
     const kind = pass.inputs.find((input) => input.channel === channel)?.ctype;
     return `uniform ${SAMPLERS[kind] ?? "sampler2D"} iChannel${channel};`;
   });
-  const program = link(gl, VERTEX, [HEAD, ...samplers, MAINS[pass.type], common, pass.code].join("\n"));
+  const program = link(
+    gl,
+    VERTEX,
+    [HEAD, ...samplers, MAINS[pass.type], "#line 1", common, "#line 1", pass.code].join("\n"),
+  );
   const side = () =>
     pass.type === "cubemap"
       ? createTexture("cubemap", gl.RGBA16F, [CUBE_SIDE, CUBE_SIDE])

@@ -10,7 +10,7 @@ import type { ComputeDevice } from "../../src/render/device.ts";
 import { isWorthChoosing } from "../../src/render/webgpu/device.ts";
 import { Tiler } from "../../src/render/webgpu/tiles.ts";
 import { shader, workspace } from "../cli/run.ts";
-import { hasDawn } from "../support/dawn.ts";
+import { dawnInstance, hasDawn } from "../support/dawn.ts";
 
 describe("tiles", () => {
   /** The tiles that cover a picture whose cells each take `cost` milliseconds. */
@@ -85,7 +85,10 @@ describe.runIf(hasDawn)("on Dawn", () => {
 
   it.runIf(process.env.VK_ICD_FILENAMES?.includes("swiftshader") && process.platform === "linux")(
     "a software adapter is never chosen automatically",
-    async () => expect(await openHardwareDevice()).toBeUndefined(),
+    async () => {
+      expect(isWorthChoosing(await (await dawnInstance()).requestAdapter())).toBe(false);
+      expect(await openHardwareDevice()).toBeUndefined();
+    },
   );
 
   it("a batch of several tiles stores unpadded elements, and clamps its indices", async () => {

@@ -10,3 +10,11 @@ if (SWIFTSHADER) process.env.VK_ICD_FILENAMES ??= SWIFTSHADER;
 
 /** For `describe.runIf`. In CI a missing driver is a failure. */
 export const hasDawn = Boolean(process.env.VK_ICD_FILENAMES ?? process.env.CI);
+
+let instance: GPU | undefined;
+
+/** Dawn itself, for a test that stands in for a user's own WebGPU code. It must outlive all that it makes. */
+export async function dawnInstance(): Promise<GPU> {
+  instance ??= (await import("webgpu")).create([]);
+  return instance;
+}

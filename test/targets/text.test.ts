@@ -62,6 +62,11 @@ describe("GLSL", () => {
     expect(await rewritten(text)).toContain(part);
   });
 
+  it("leaves out what can never run", async () => {
+    const source = await rewritten("float f(bool b) { if (b) return 1.; else return 2.; return 3.; }");
+    expect(source).toBe("float f(bool b) { if (b) { return 1.0; } else { return 2.0; } }");
+  });
+
   it.each([
     ["for (int i = 0; i < 256; i++) t++;", 0],
     ["for (float x = 1.; x >= 0.; x -= .1) t++;", 0],

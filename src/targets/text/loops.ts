@@ -1,10 +1,10 @@
 import type { Block, Loop, Variable } from "../../ir/nodes.ts";
 import { BOOL } from "../../ir/types.ts";
-import { blocksOf, placesOf, walk } from "../../ir/walk.ts";
+import { blocksOf, isJump, placesOf, walk } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
 import { binary, braced, type Code, not, primary } from "./code.ts";
 import { countOf, MOST_UNGUARDED } from "./counting.ts";
-import type { Usage } from "./usage.ts";
+import { alwaysReaches, type Usage } from "./usage.ts";
 
 /** Whether a variable appears nowhere but in the loop, so that the loop's header can declare it. */
 export function belongsTo(variable: Variable, loop: Loop, usage: Usage): boolean {
@@ -69,7 +69,8 @@ export function writeLoop(body: Body, loop: Loop, declaration = ""): void {
     if (count && !turns) values.counts.push(count);
     const inside = linesOf(loop.body);
     if (count && !turns) values.counts.pop();
-    const step = linesOf(loop.step);
+    const isStepReached = continues(loop.body) || !alwaysReaches(loop.body, isJump);
+    const step = isStepReached || module.mostTurns ? linesOf(loop.step) : [];
 
     const tested = [...test, ...leaveUnless(condition), ...inside];
     if (turns) {

@@ -1,7 +1,7 @@
 import { isConstant, zeroOf } from "../../ir/constants.ts";
 import type { Block, If, Instruction, IrFunction, Parameter, Statement, Variable } from "../../ir/nodes.ts";
 import { BOOL, isBasic, VOID } from "../../ir/types.ts";
-import { blocksOf, operandsOf, placesOf, walk } from "../../ir/walk.ts";
+import { isJump, operandsOf, placesOf, walk } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
 import { binary, braced, type Code, not, primary, ternary } from "./code.ts";
 import { effectsOf } from "./effects.ts";
@@ -10,12 +10,7 @@ import { belongsTo, writeLoop } from "./loops.ts";
 import type { Module } from "./module.ts";
 import type { Names } from "./names.ts";
 import { writeCall, writeStore } from "./stores.ts";
-import { type Choice, Usage } from "./usage.ts";
-
-function alwaysLeaves(block: Block): boolean {
-  const last = block.at(-1);
-  return last?.kind === "return" || (last?.kind === "if" && blocksOf(last).every(alwaysLeaves));
-}
+import { alwaysReaches, type Choice, Usage } from "./usage.ts";
 
 /** Whether an `out` parameter is stored to as a whole before anything could see its first value. */
 function isSetFirst(parameter: Parameter, body: Block): boolean {
@@ -67,7 +62,10 @@ export class FunctionWriter implements Body {
         values.emit(`${parameters[i].text} = ${module.constant(zeroOf(parameter.type)).text};`);
       });
       this.block(fn.body);
-      if (fn.result !== VOID && !alwaysLeaves(fn.body)) values.emit(this.returnZero());
+      // GLSL wants a `return` in the text even where every path discards.
+      const leaves = ({ kind }: Statement): boolean =>
+        kind === "return" || (kind === "discard" && !!module.discardFlag());
+      if (fn.result !== VOID && !alwaysReaches(fn.body, leaves)) values.emit(this.returnZero());
     });
     module.iterations.set(fn, this.iterations);
     return braced(head, lines).join("\n");
@@ -94,6 +92,8 @@ export class FunctionWriter implements Body {
         i++;
       } else {
         this.statement(statement, block, next);
+        // What follows could never run, and compilers warn of it.
+        if (alwaysReaches([statement], isJump)) return;
       }
     }
   }

@@ -16,6 +16,15 @@ export interface Choice {
   readonly reject: Value;
 }
 
+/** Whether every path through a block meets one of some jumps. */
+export function alwaysReaches(block: Block, isWanted: (statement: Statement) => boolean): boolean {
+  return block.some((statement) =>
+    statement.kind === "if" || statement.kind === "distinct"
+      ? blocksOf(statement).every((inner) => alwaysReaches(inner, isWanted))
+      : isWanted(statement),
+  );
+}
+
 function finalStore(block: Block): Store | undefined {
   const last = block.at(-1);
   return last?.kind === "store" && last.place.path.length === 0 ? last : undefined;
