@@ -16,13 +16,16 @@ const isProduct = (value: Value): value is Operation => value.kind === "operatio
  * The primitive that computes an operation component by component, if one does. The choice rests on the operation's own
  * text and on nothing that inlining or folding reveals, so equal inputs give equal bits at every call site.
  */
-export function primitiveFormOf({ operation, operands }: Operation, arithmetic: Arithmetic): PrimitiveForm | undefined {
+export function primitiveFormOf(
+  { operation, operands, isUnfused }: Operation,
+  arithmetic: Arithmetic,
+): PrimitiveForm | undefined {
   const [a, b] = operands;
   const primitive = primitiveOf(operation, a.type);
   if (!primitive) return undefined;
   // GPUs ignore a NaN in min and max, and shaders rely on max(x, 0.) to remove one. The first operand wins.
   if ((primitive === "fmin" || primitive === "fmax") && b.kind === "constant") return { primitive, operands: [b, a] };
-  if (arithmetic === "fused" && (primitive === "fadd" || primitive === "fsub")) {
+  if (arithmetic === "fused" && !isUnfused && (primitive === "fadd" || primitive === "fsub")) {
     if (isProduct(b)) return { primitive: primitive === "fadd" ? "fmadd" : "fnmadd", operands: [...b.operands, a] };
     if (isProduct(a)) return { primitive: primitive === "fadd" ? "fmadd" : "fmsub", operands: [...a.operands, b] };
   }

@@ -63,13 +63,15 @@ export function definitionOf(instruction: Operation | Sample): IrFunction {
   const [name, offset] =
     instruction.kind === "sample" ? [instruction.mode, instruction.offset] : [instruction.operation];
   const known = SPECIALISED.has(name) && isConstant(operands[1]) ? operands[1] : undefined;
-  const key = `${name} ${operands.map(({ type }) => nameOf(type))} ${known?.words} ${offset}`;
+  const isUnfused = instruction.kind === "operation" && instruction.isUnfused;
+  const key = `${name} ${operands.map(({ type }) => nameOf(type))} ${known?.words} ${offset} ${isUnfused}`;
   const table = tableOf(instruction);
   let definition = table.get(key);
   if (!definition) {
     const formula = instruction.kind === "sample" ? lookupOf(instruction) : FORMULAS[instruction.operation];
     if (!formula) throw new TypeError(`${name} is intrinsic, and has no definition`);
     definition = define(name, instruction, formula, known);
+    if (isUnfused) for (const inner of definition.body) if (inner.kind === "operation") inner.isUnfused = true;
     if (table.size === MOST_REMEMBERED) table.clear();
     table.set(key, definition);
   }

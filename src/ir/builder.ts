@@ -172,22 +172,23 @@ export class Builder {
     this.append({ kind: "if", condition, accept: this.block(accept), reject: this.block(reject), span });
   }
 
-  loop(holds: () => Operand, body: () => void, step?: () => void): void {
+  loop(holds: () => Operand, body: () => void, step?: () => void, renewsLimit?: boolean): void {
     const { span } = this;
     let condition: Value = constantOf(BOOL, true);
     const test = this.block(() => {
       condition = this.toTypedValue(holds(), BOOL);
     });
-    this.append({ kind: "loop", test, condition, body: this.block(body), step: this.block(step), span });
+    this.append({ kind: "loop", test, condition, body: this.block(body), step: this.block(step), span, renewsLimit });
   }
 
   /** Counts an int from `start` up to, and not including, `end`. */
-  range(start: Operand, end: Operand, body: (index: Expr) => void, name = "i"): void {
+  range(start: Operand, end: Operand, body: (index: Expr) => void, name = "i", renewsLimit?: boolean): void {
     const counter = this.declare(name, INT, start);
     this.loop(
       () => counter.get().lt(end),
       () => body(counter.get()),
       () => counter.set(counter.get().add(1)),
+      renewsLimit,
     );
   }
 

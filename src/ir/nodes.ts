@@ -82,6 +82,8 @@ export interface Operation extends Computed {
   readonly kind: "operation";
   readonly operation: OperationName;
   readonly operands: readonly Value[];
+  /** Whether a CPU must round every product in it, even if it could fuse them with sums. */
+  isUnfused?: boolean;
 }
 
 /**
@@ -180,6 +182,8 @@ export interface Loop extends Located {
   readonly condition: Value;
   readonly body: Block;
   readonly step: Block;
+  /** Whether each turn is a job of its own, such as a sample of a pixel, with the whole loop limit to itself. */
+  readonly renewsLimit?: boolean;
 }
 
 export interface Return extends Located {

@@ -118,6 +118,7 @@ export interface LoopFacts {
   readonly span?: Span;
   /** Whether the loop stays when nothing needs its results, so that a runaway one is still reported. */
   readonly isKept?: boolean;
+  readonly renewsLimit?: boolean;
   /** Whether each turn serves one value of a `distinct`, whose work must stay inside it. */
   readonly isDistinct?: boolean;
 }

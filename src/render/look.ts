@@ -55,10 +55,11 @@ function meanColor(b: Builder, entry: EntryPoint, fragCoord: Expr, look: Look): 
   const offsets = samplePattern(look.samples).map((offset) => b.constant(VEC2, ...offset));
   const pattern = b.construct(arrayOf(VEC2, look.samples), offsets);
   const sum = b.declare("sum", VEC4);
-  b.range(0, look.samples, (index) => {
+  const addSample = (index: Expr): void => {
     for (const global of reachOf(shade).globals) b.ref(global).set(zeroOf(global.type));
     sum.set(sampleAt(fragCoord.add(pattern.at(index))).add(sum.get()));
-  });
+  };
+  b.range(0, look.samples, addSample, "i", true);
   return sum.get().div(look.samples);
 }
 

@@ -1,5 +1,5 @@
 import type { Arithmetic } from "../../builtins/arithmetic.ts";
-import type { IrFunction, Variable } from "../../ir/nodes.ts";
+import type { IrFunction, Loop, Variable } from "../../ir/nodes.ts";
 import type { Label } from "../emitter.ts";
 import type { LaneFunction, PrivateArray, Value } from "../nodes.ts";
 import type { Scratch } from "../scratch.ts";
@@ -15,6 +15,8 @@ export interface Context {
   readonly arrays: Map<Variable, PrivateArray>;
   /** The copies of each function that is really called, by the floating arguments that they were made for. */
   readonly instances: Map<IrFunction, Map<string, LaneFunction>>;
+  /** The most turns for which each loop that has been rehearsed is worth unrolling. */
+  readonly unrolls: Map<Loop, number>;
 }
 
 /** What only the entry function has. */

@@ -52,7 +52,15 @@ export function lowerEntry(entry: EntryPoint, arithmetic: Arithmetic): Lowered {
   for (;;) {
     const known = arrays.size;
     const [pool, scratch] = [new ValuePool(), new Scratch()];
-    const packet = lowerPacket(entry, { arithmetic, pool, scratch, callSites, arrays, instances: new Map() });
+    const packet = lowerPacket(entry, {
+      arithmetic,
+      pool,
+      scratch,
+      callSites,
+      arrays,
+      instances: new Map(),
+      unrolls: new Map(),
+    });
     let scalars = 0;
     for (const [variable, { length }] of arrays) {
       scalars += length;

@@ -68,14 +68,19 @@ function sizesOfTurn(activation: Activation, loop: ir.Loop): { unrolled: number;
 /** A small loop is always unrolled. A larger one is if knowing the turn folds work away, or floats it out of the loop. */
 function turnsToUnroll(activation: Activation, loop: ir.Loop): number | undefined {
   const [test, body, step] = [loop.test, loop.body, loop.step].map(summaryOf);
-  if (test.size + step.size > 2 * MOST_ROTATED || test.needsEntry || step.needsEntry) return undefined;
-  const hasRoom = activation.host.context.pool.placed < TUNING.growthBudget;
-  const affordable = hasRoom ? Math.floor(TUNING.triedLoop / (body.size + 1)) : 0;
+  if (test.size + step.size > 2 * MOST_ROTATED || test.needsEntry || step.needsEntry || loop.renewsLimit)
+    return undefined;
+  const { pool, unrolls } = activation.host.context;
+  const isWorthTrying = !body.needsEntry && !body.leavesLoop && !body.returnsEarly;
+  const hasRoom = pool.placed < TUNING.growthBudget;
+  const affordable = hasRoom ? Math.floor((isWorthTrying ? TUNING.triedLoop : TUNING.smallLoop) / (body.size + 1)) : 0;
   const turns = countTurns(activation, loop, Math.max(1, Math.min(affordable, TUNING.unrolledTurns)));
   if (turns === undefined || turns <= 1 || turns * body.size <= TUNING.smallLoop) return turns;
-  if (body.needsEntry) return undefined;
-  const { unrolled, rolled } = sizesOfTurn(activation, loop);
-  return turns * unrolled <= TUNING.unrolledLoop && unrolled < TUNING.unrolledShare * rolled ? turns : undefined;
+  if (!unrolls.has(loop)) {
+    const { unrolled, rolled } = sizesOfTurn(activation, loop);
+    unrolls.set(loop, unrolled < TUNING.unrolledShare * rolled ? TUNING.unrolledLoop / unrolled : 0);
+  }
+  return turns <= (unrolls.get(loop) as number) ? turns : undefined;
 }
 
 export function lowerLoop(activation: Activation, loop: ir.Loop): void {
@@ -109,10 +114,11 @@ export function lowerLoop(activation: Activation, loop: ir.Loop): void {
     if (turns !== undefined) {
       for (let turn = 0; turn < turns; turn++) lowerRound();
     } else if (emitter.isReachable) {
-      const facts = { span: loop.span, isKept: summaryOf(loop.step).written.size === 0 };
-      host.loopDepth++;
+      const facts = { span: loop.span, renewsLimit: loop.renewsLimit, isKept: summaryOf(loop.step).written.size === 0 };
+      const depth = loop.renewsLimit ? 0 : 1;
+      host.loopDepth += depth;
       emitter.loop(cellsWrittenIn(activation, [loop.test, loop.body, loop.step]), facts, lowerRound);
-      host.loopDepth--;
+      host.loopDepth -= depth;
     }
   });
   Object.assign(labels, { break: outer.break, continue: outer.continue });

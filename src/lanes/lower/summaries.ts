@@ -14,6 +14,8 @@ export interface Summary {
   readonly needsEntry: boolean;
   /** Whether it returns anywhere but in its last statement. */
   readonly returnsEarly: boolean;
+  /** Whether it has a `break`, or a loop with a `return`, as a march does. */
+  readonly leavesLoop: boolean;
 }
 
 export const isDerivative = (operation: Operation["operation"]): operation is "dFdx" | "dFdy" =>
@@ -50,12 +52,15 @@ export function summaryOf(block: Block): Summary {
     written: new Set<Variable>(),
     needsEntry: false,
     returnsEarly: false,
+    leavesLoop: false,
   };
   const declared: Variable[] = [];
   walk(block, (statement) => {
     summary.size += ownSizeOf(statement);
     summary.needsEntry ||= statement.kind === "discard" || statement.kind === "bufferStore";
     summary.returnsEarly ||= statement.kind === "return" && statement !== block.at(-1);
+    summary.leavesLoop ||=
+      statement.kind === "break" || (statement.kind === "loop" && summaryOf(statement.body).returnsEarly);
     if (statement.kind === "declare") declared.push(statement.variable);
     for (const { variable } of placesOf(statement)) {
       summary.used.add(variable);
@@ -65,6 +70,7 @@ export function summaryOf(block: Block): Summary {
     const callee = summaryOf(statement.callee.body);
     summary.size += callee.size;
     summary.needsEntry ||= callee.needsEntry;
+    summary.leavesLoop ||= callee.leavesLoop;
     for (const variable of globalsIn(callee.used)) summary.used.add(variable);
     for (const variable of globalsIn(callee.written)) summary.written.add(variable);
   });

@@ -196,6 +196,7 @@ class Predicator {
     shared.loopSpans.push(loop.facts.span);
     emitter.ordered("enterLoop", [], turnCount);
     emitter.loop([...meeting.phis, ...collecting, ...(collecting.length > 0 ? [this.mask] : [])], loop.facts, () => {
+      if (loop.facts.renewsLimit) emitter.ordered("refuel", []);
       emitter.ordered("spend", [emitter.values.constant(fuelPerTurnOf(loop))], turnCount);
       this.readPhis(loop, meeting);
       this.copyRegion(loop.regions[0]);
