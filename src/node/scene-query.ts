@@ -60,15 +60,13 @@ async function compileQuery(device: ComputeDevice, scene: Scene, name: keyof typ
     fn,
     defineFunction("nothing", {}, VOID, () => {}),
   );
-  const { inputs } = fields.linker;
+  const { inputs, parameters } = fields.linker;
   const kernel = await device.compileBatch(entry);
   const preparer = data && (await scenePreparer(data, device));
   const preparation = preparer?.open();
   const dispose = (): void => {
     for (const resource of [preparation, preparer, kernel]) resource?.dispose();
   };
-  // All of the scene's parameters may be set, even those that this query does not read.
-  const { parameters } = compileScene(scene);
   const program: Program = {
     passes: [{ name, target: "image", entry, inputs, channels: [] }],
     parameters,
@@ -91,6 +89,7 @@ export class SceneQuery extends Handle {
   private readonly device: ComputeDevice;
   private readonly scene: Scene;
   private readonly cache: ResourceCache;
+  private parameters: Program["parameters"] | undefined;
   /** Questions take turns, since each sets the scene's buffers to its own moment. */
   private last: Promise<unknown> = Promise.resolve();
 
@@ -148,7 +147,9 @@ export class SceneQuery extends Handle {
       const { fn, program, kernel, preparation } = await this.cache.get(name, () =>
         compileQuery(this.device, this.scene, name),
       );
-      const job = planJob(program, { time: options.time, set: options.set });
+      // Any of the scene's parameters may be set, even one that this question does not read.
+      if (options.set) this.parameters ??= compileScene(this.scene).parameters;
+      const job = planJob({ ...program, parameters: this.parameters ?? [] }, { time: options.time, set: options.set });
       const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters };
       const frame = {
         state: context.state,

@@ -7,7 +7,7 @@ import { operandsOf } from "./forms/fold.ts";
 import type { Form } from "./forms/form.ts";
 import { Sampling } from "./forms/sampling.ts";
 import type { Scalar } from "./formula/formula.ts";
-import { defineTrace, gradientOf, structOf, toleranceAt } from "./picture/trace.ts";
+import { defineTrace, gradientOf, structOf, surfaceBandOf, toleranceAt } from "./picture/trace.ts";
 import type { Scene } from "./scene.ts";
 import { Shape } from "./shape.ts";
 
@@ -16,7 +16,7 @@ export const defineDistance = (scene: Scene, fields: Fields, band: Scalar = Infi
   fields.define(scene.form, { name: "sceneDistance", band });
 
 /** `vec3 color(vec3 p)`: the linear base colour of the nearest surface. */
-export function defineColor(scene: Scene, fields: Fields, band: Scalar = 0): IrFunction {
+export function defineColor(scene: Scene, fields: Fields, band: Scalar = surfaceBandOf(scene)): IrFunction {
   const sampling = new Sampling(["color"], "Painted");
   const painted = fields.define(scene.form, { name: "painted", band, sampling });
   return defineFunction("sceneColor", { p: VEC3 }, VEC3, (b, p) => b.call(painted, p).member("color"));
@@ -37,7 +37,11 @@ const CAST = structOf("Cast", { distance: FLOAT, position: VEC3, normal: VEC3, l
 /** `Cast cast(vec3 origin, vec4 directionAndFar)` */
 export function defineCast(scene: Scene, fields: Fields): IrFunction {
   const trace = defineTrace(scene, fields);
-  const leafAt = fields.define(scene.form, { name: "leafAt", band: 0, sampling: new Sampling(["leaf"], "Leaf") });
+  const leafAt = fields.define(scene.form, {
+    name: "leafAt",
+    band: surfaceBandOf(scene),
+    sampling: new Sampling(["leaf"], "Leaf"),
+  });
   return defineFunction("cast", { origin: VEC3, ray: VEC4 }, CAST, (b, origin, ray) => {
     const hit = b.call(trace, origin, ray.swizzle("xyz").normalize(), ray.w, 1);
     const position = hit.member("position");

@@ -4,26 +4,30 @@ export const TUNING = {
   leastMembers: 12,
   /** A member this many times the median size stays out of its group's grid. */
   giantSize: 12,
+  /** In straight-line code, an operand that costs this many spheres is skipped where its box is too far to matter. */
+  guardedCost: 6,
 
   /** Finer cells have shorter lists, but a packet of pixels walks the list of every cell that it touches. */
-  cellsPerMember: 32,
+  cellsPerMember: 64,
   leastCells: 4096,
   mostCells: 2 ** 22,
   /** The band around a group may multiply its cells by this much before they are made coarser. */
   marginGrowth: 8,
   /** Where shapes pile up, refinement stops before a group's lists pass this many entries. */
   mostEntries: 2 ** 24,
-  /** A view ray steps by its cell's stored bound, and walks no list, while that is over this many cell sides. */
-  freeStep: 0.25,
+  /** A point takes its cell's stored bound, and walks no list, where that clears the band by this many cell sides. */
+  freeStep: 0.1,
   /** Near lists are exact this many cell sides from the surface, at least. More makes them longer, and steps longer. */
   nearMargin: 0.15,
 
   /** Without lists, a box is tested if it holds this many primitives, in this share or less of the box around it. */
   guardedLeaves: 3,
   guardShrink: 0.7,
+  /** A point this share of a box's half side beyond the band takes the distance to the box. */
+  guardMargin: 0.2,
 
   /** A view ray has arrived when the field is below this share of the way that it has come. */
-  hitTolerance: 3e-4,
+  hitTolerance: 5e-4,
   viewSteps: 256,
   /** How fast a view ray trusts the trend of the field, to step further than it is sure of. 0 is plain sphere tracing. */
   relaxation: 0.3,

@@ -21,7 +21,7 @@ function finestLayout(members: number, [wantedBand, slack, ...corners]: readonly
   const thinnest = (Math.max(...spans) || 1) / members;
   const wantedCells = Math.max(TUNING.cellsPerMember * members, TUNING.leastCells);
   for (let side = Math.cbrt(productOf(spans.map((span) => Math.max(span, thinnest))) / wantedCells); ; side *= 1.1) {
-    const band = Math.max(wantedBand, TUNING.freeStep * side);
+    const band = wantedBand + TUNING.freeStep * side;
     const margin = 1.01 * band * slack;
     const size = spans.map((span) => Math.max(Math.ceil((span + 2 * margin) / side), 1));
     const layout = { origin: corners.slice(0, 3).map((low) => low - margin), side, size, band };

@@ -74,7 +74,7 @@ export function lookUp(b: Builder, grid: GridUniforms, p: Expr, { band, leeway, 
     const index = indexOfCell(cell, size.toFloat()).toInt().named("index");
     const offCentre = inCells.sub(cell).sub(0.5).length().mul(side).named("offCentre");
     const bound = b.bufferLoad(CLEARANCES, index).sub(offCentre).named("bound");
-    const isClear = bound.gt(band.max(side.mul(TUNING.freeStep))).named("isClear");
+    const isClear = bound.gt(side.mul(TUNING.freeStep).add(band)).named("isClear");
     const nearReach = side.mul(NEAR_REACH).sub(offCentre).named("nearReach");
     const needsAll = nearReach.lt(band).named("needsAll");
     limit.set(isClear.select(bound, needsAll.select(FAR, nearReach.add(leeway))));

@@ -45,7 +45,11 @@ export function writeGuarded({ group, band, linker, sampling, sampleOf }: Guarde
   const guarded = (extent: Extent, write: () => void): void => {
     const gap = gapToBox(p, linker.value(b, ...extent.min), linker.value(b, ...extent.max));
     const bound = (extent.slack === 1 ? gap : gap.div(linker.value(b, extent.slack))).named("bound");
-    const relevant = sampling.distanceOf(folded.get()).add(influence).min(horizon).max(0);
+    const relevant = sampling
+      .distanceOf(folded.get())
+      .add(influence)
+      .min(horizon.add(TUNING.guardMargin * Math.max(...halfSidesOf(extent))))
+      .max(0);
     // Members that are passed by must still keep a ray from stepping over them.
     const skip = (): void =>
       folded.set(sampling.mapDistance(folded.get(), (distance) => distance.min(bound.sub(width))));

@@ -34,6 +34,7 @@ export const shell = (form: Form, reach: Scalar): Form =>
 export const displace = (form: Form, height: Routine, { size, slope }: Steepness): Form =>
   createForm({
     kind: `displace ${structureOf(height)}`,
+    cost: 8,
     numbers: [size, ...height.captured],
     children: [form],
     extent: { ...swollen(form.extent, size), lipschitz: add(form.extent.lipschitz, slope) },
@@ -74,6 +75,7 @@ export function wind(owner: string, form: Form, axis: number, driver: number, ra
   const across = (corner: Extent["min"], side: Scalar): Scalar[] => corner.map((own, i) => (i === axis ? own : side));
   return createForm({
     kind: `wind ${axis} ${driver}`,
+    cost: 6,
     numbers: [rate, radius, lipschitz],
     children: [form],
     extent: {

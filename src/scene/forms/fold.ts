@@ -2,9 +2,10 @@
 import type { Expr } from "../../ir/expr.ts";
 import { add, div, max, mul } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
-import { type Extent, hull, overlap, swollen } from "./extent.ts";
+import { TUNING } from "../tuning.ts";
+import { cornersOf, type Extent, hull, isBounded, overlap, swollen } from "./extent.ts";
 import { createForm, type Form, type Site, uniqueKind } from "./form.ts";
-import { FAR } from "./functions.ts";
+import { FAR, gapToBox } from "./functions.ts";
 import { isGroup, type Member, type Step, stepsOf } from "./group.ts";
 import { JOINTS, type Joint, join } from "./joint.ts";
 import type { Sampling } from "./sampling.ts";
@@ -45,20 +46,43 @@ const membersOf = (step: Step): readonly Member[] => (isGroup(step) ? step.membe
 
 const extentOf = (step: Step): Extent => (isGroup(step) ? step.extent : step.form.extent);
 
-function writeFold({ operation, joint, steps }: Fold, site: Site, p: Expr, widths: Expr[]): Expr {
+/** The box of a costly operand, and the inverse of its slack; or nothing, where a test would not pay. */
+function guardOf({ operation, steps }: Fold, member: Member): Scalar[] {
+  const { cost, extent } = member.form;
+  const pays = operation !== "intersection" && member !== steps[0] && cost >= TUNING.guardedCost && isBounded(extent);
+  return pays ? [...cornersOf(extent), div(1, extent.slack)] : [];
+}
+
+/** `numbers` has the width of each member's joint, followed by its guard. */
+function writeFold(fold: Fold, site: Site, p: Expr, numbers: Expr[]): Expr {
+  const { operation, joint, steps } = fold;
   const { b, sampling } = site;
   let folded: Expr | undefined;
-  let [child, leaves] = [0, 0];
+  let [child, leaves, used] = [0, 0, 0];
+  const take = (count: number): Expr[] => {
+    used += count;
+    return numbers.slice(used - count, used);
+  };
+  const withMember = (start: Expr | undefined, width: Expr): Expr => {
+    const isNegated = operation === "intersection" || (operation === "difference" && !start);
+    const plain = renumbered(sampling, site.child(p, child++), leaves);
+    const sample = isNegated ? negated(sampling, plain) : plain;
+    return start ? join(sampling, joint, start, sample, width) : sample;
+  };
+  const withGuardedMember = (start: Expr, width: Expr, guard: Expr[]): Expr => {
+    const bound = gapToBox(p, b.vector(...guard.slice(0, 3)), b.vector(...guard.slice(3, 6))).mul(guard[6]);
+    const result = b.variable("folded", start);
+    b.if(bound.le(sampling.distanceOf(start).add(width).max(0)), () => result.set(withMember(start, width)));
+    return result.get();
+  };
+
   for (const step of steps) {
     if (isGroup(step)) {
       const start = folded ? renumbered(sampling, folded, -leaves) : sampling.of(b.expr(FAR));
       folded = renumbered(sampling, site.group(step, p, start), leaves);
     } else {
-      const isNegated = operation === "intersection" || (operation === "difference" && !folded);
-      const plain = renumbered(sampling, site.child(p, child), leaves);
-      const sample = isNegated ? negated(sampling, plain) : plain;
-      folded = folded ? join(sampling, joint, folded, sample, widths[child]) : sample;
-      child++;
+      const [width, ...guard] = take(1 + guardOf(fold, step).length);
+      folded = folded && guard.length > 0 ? withGuardedMember(folded, width, guard) : withMember(folded, width);
     }
     leaves = membersOf(step).reduce((sum, member) => sum + member.form.leaves, leaves);
   }
@@ -73,14 +97,15 @@ function formOf(fold: Fold): Form {
   const extents = steps.map(extentOf);
   const extent =
     operation === "union" ? swollen(hull(extents), swell) : operation === "difference" ? extents[0] : overlap(extents);
+  const guards = members.map((member) => guardOf(fold, member));
   const form = createForm({
-    kind: groups.length > 0 ? uniqueKind() : `${joint} ${operation}`,
-    numbers: members.map((member) => member.width),
+    kind: groups.length > 0 ? uniqueKind() : `${joint} ${operation} ${guards.map((guard) => guard.length)}`,
+    numbers: members.flatMap((member, i) => [member.width, ...guards[i]]),
     children: members.map((member) => member.form),
     groups,
     extent,
     innerBand: (band) => (steps.length > 1 ? add(band, mul(width, JOINTS[joint].influence)) : band),
-    write: (site, p, widths) => writeFold(fold, site, p, widths),
+    write: (site, p, numbers) => writeFold(fold, site, p, numbers),
   });
   folds.set(form, fold);
   return form;

@@ -38,6 +38,8 @@ export interface FormSpec {
   readonly children?: readonly Form[];
   readonly groups?: readonly Group[];
   readonly extent: Extent;
+  /** Its own work, in spheres, if that is well over one. */
+  readonly cost?: number;
   /** The traits that it gives a value other than the default. */
   readonly paints?: readonly TraitName[];
   /** Set on a flat surface, which rays need not march to: its normal and its height along that. */
@@ -54,6 +56,8 @@ export interface Form extends Required<Pick<FormSpec, "numbers" | "children" | "
   /** How many primitives it holds. They are numbered in order, and a ray cast gives that number. */
   readonly leaves: number;
   readonly depth: number;
+  /** The work of the whole tree, roughly, in spheres. */
+  readonly cost: number;
   readonly hasGroups: boolean;
   /** The user's value for it. */
   owner?: object;
@@ -69,8 +73,10 @@ export function createForm(spec: FormSpec): Form {
   const { extent, numbers = NONE, children = NONE, groups = NONE } = spec;
   let { paints = NONE } = spec;
   let [leaves, depth, hasGroups] = [0, 0, groups.length > 0];
+  let cost = spec.cost ?? (children.length === 0 ? 1 : 0);
   const include = (part: Form): void => {
     leaves += part.leaves;
+    cost += part.cost;
     depth = Math.max(depth, part.depth + 1);
     hasGroups ||= part.hasGroups;
     if (part.paints.some((trait) => !paints.includes(trait))) paints = [...new Set([...paints, ...part.paints])];
@@ -80,7 +86,19 @@ export function createForm(spec: FormSpec): Form {
   if (depth > MOST_DEPTH) fail(sceneMessages.tooDeep(MOST_DEPTH));
   if (leaves > MOST_LEAVES) fail(sceneMessages.tooMany(MOST_LEAVES));
   if (numbers.some((number) => number instanceof Formula && number.level > 0)) fail(sceneMessages.escapedVariable());
-  return { spec, extent, numbers, children, groups, paints, leaves: leaves || 1, depth, hasGroups, owner: undefined };
+  return {
+    spec,
+    extent,
+    numbers,
+    children,
+    groups,
+    paints,
+    leaves: leaves || 1,
+    depth,
+    cost,
+    hasGroups,
+    owner: undefined,
+  };
 }
 
 /** A form with no children. */
@@ -89,8 +107,9 @@ export const primitive = (
   numbers: readonly Scalar[],
   extent: Extent,
   distance: (p: Expr, numbers: Expr[], b: Builder) => Expr,
+  cost = 1,
 ): Form =>
-  createForm({ kind, numbers, extent, write: ({ b, sampling }, p, given) => sampling.of(distance(p, given, b)) });
+  createForm({ kind, cost, numbers, extent, write: ({ b, sampling }, p, given) => sampling.of(distance(p, given, b)) });
 
 let identities = 0;
 

@@ -74,6 +74,7 @@ export function repeatAlong(form: Form, axis: number, spacing: Scalar, count: nu
   const isEndless = count === Infinity;
   return createForm({
     kind: `repeat ${axis} ${seesAll} ${isEndless}`,
+    cost: 3 + form.cost,
     numbers: [
       spacing,
       centreAlong(form.extent, axis),
@@ -121,6 +122,7 @@ export function repeatAround(form: Form, axis: number, count: number): Form {
   const { min: low, max: high, slack, lipschitz } = form.extent;
   return createForm({
     kind: `repeatPolar ${axis}`,
+    cost: 8 + form.cost,
     numbers: [sector, apply("atan2", v, u), neighbours, gap, div(1, slack), radius, low[axis], high[axis]],
     children: [form],
     extent: { min: across(low, neg(radius)), max: across(high, radius), slack, lipschitz: max(lipschitz, 1) },

@@ -8,7 +8,7 @@ import { Sampling, type TraitName } from "../forms/sampling.ts";
 import type { Light } from "../lights.ts";
 import type { Scene } from "../scene.ts";
 import { surroundings } from "./environment.ts";
-import { HIT, structOf, toleranceAt } from "./trace.ts";
+import { HIT, structOf, surfaceBandOf, toleranceAt } from "./trace.ts";
 import { defineVisibility } from "./visibility.ts";
 
 /**
@@ -46,7 +46,8 @@ export function defineShade(scene: Scene, fields: Fields): IrFunction {
   const { linker } = fields;
   const { paints } = scene.form;
   const sampling = new Sampling(paints);
-  const surfaceAt = paints.length > 0 && fields.define(scene.form, { name: "surfaceAt", band: 0, sampling });
+  const surfaceAt =
+    paints.length > 0 && fields.define(scene.form, { name: "surfaceAt", band: surfaceBandOf(scene), sampling });
   const { shadow, openness } = defineVisibility(scene, fields);
 
   return defineFunction("shade", { hit: HIT, direction: VEC3 }, SHADING, (b, hit, direction) => {

@@ -83,6 +83,9 @@ export function gradientOf(b: Builder, field: IrFunction, p: Expr, step: Expr): 
 export const toleranceAt = ({ camera }: Scene, travelled: Expr): Expr =>
   travelled.max(camera.sceneSize / 2).mul(TUNING.hitTolerance);
 
+/** A field that only has to find surfaces must be exact this far out, or a mere bound could pass for a hit. */
+export const surfaceBandOf = ({ camera }: Scene): number => 4 * TUNING.hitTolerance * camera.sceneSize;
+
 /**
  * Sphere tracing, with steps stretched to where the field's trend says the next sphere will just touch the last
  * (Bán and Valasek's automatic relaxation). A step whose sphere falls short is taken back. It gives where the ray ended.
@@ -113,7 +116,7 @@ function march(scene: Scene, clearanceAt: (t: Expr) => Expr, entry: Expr, exit: 
 export function defineTrace(scene: Scene, fields: Fields): IrFunction {
   const { linker } = fields;
   const { planes, rest } = scene.parts;
-  const field = rest && fields.define(rest, { name: "map", band: 0 });
+  const field = rest && fields.define(rest, { name: "map", band: surfaceBandOf(scene) });
   return defineFunction(
     "trace",
     { origin: VEC3, direction: VEC3, far: FLOAT, side: FLOAT },
@@ -134,7 +137,7 @@ export function defineTrace(scene: Scene, fields: Fields): IrFunction {
       }
 
       if (rest && field) {
-        const margin = 4 * TUNING.hitTolerance * scene.camera.sceneSize;
+        const margin = surfaceBandOf(scene);
         const [entry, exit] = spanWithin(
           linker,
           grown(

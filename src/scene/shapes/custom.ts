@@ -56,6 +56,7 @@ export function opaqueShape(field: Opaque, { bounds, lipschitz: stated }: FieldO
   return new Shape(
     createForm({
       kind: `boxed ${kind}`,
+      cost: 10,
       numbers: [lipschitz, ...cornersOf(box), ...numbers],
       extent,
       write: (site, p, [lipschitz, ...rest]) => {

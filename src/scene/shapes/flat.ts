@@ -48,8 +48,12 @@ function starOf(points: number, outer: Scalar, inner: Scalar): Shape2D {
   const numbers = [2 * angle, outer, mul(inner, Math.cos(angle)), mul(inner, Math.sin(angle))];
   const reach = max(outer, inner);
   return new Shape2D(
-    primitive("star", numbers, centredExtent(reach, reach, 0), (p, [sector, tip, x, y], b) =>
-      starDistance(p.swizzle("xy"), sector, tip, b.vector(x, y)),
+    primitive(
+      "star",
+      numbers,
+      centredExtent(reach, reach, 0),
+      (p, [sector, tip, x, y], b) => starDistance(p.swizzle("xy"), sector, tip, b.vector(x, y)),
+      7,
     ),
   );
 }
@@ -89,14 +93,20 @@ export function polygon(points: readonly Vec2[]): Shape2D {
   const corners = Array.from(points, (point, i) => vector(`Point ${i + 1} of polygon`, point, 2));
   const sideOf = (choose: typeof min): Scalar[] => [...[0, 1].map((i) => corners.map((at) => at[i]).reduce(choose)), 0];
   return new Shape2D(
-    primitive(`polygon ${corners.length}`, corners.flat(), exactExtent(sideOf(min), sideOf(max)), (p, numbers, b) => {
-      const flat = p.swizzle("xy");
-      const at = corners.map((_, i) => b.vector(numbers[2 * i], numbers[2 * i + 1]));
-      const last = at.reduce(
-        (state: Expr, from, i) => withEdge(state, flat, from, at[(i + 1) % at.length]),
-        b.constant(VEC2, 1e30, 1),
-      );
-      return last.x.sqrt().mul(last.y);
-    }),
+    primitive(
+      `polygon ${corners.length}`,
+      corners.flat(),
+      exactExtent(sideOf(min), sideOf(max)),
+      (p, numbers, b) => {
+        const flat = p.swizzle("xy");
+        const at = corners.map((_, i) => b.vector(numbers[2 * i], numbers[2 * i + 1]));
+        const last = at.reduce(
+          (state: Expr, from, i) => withEdge(state, flat, from, at[(i + 1) % at.length]),
+          b.constant(VEC2, 1e30, 1),
+        );
+        return last.x.sqrt().mul(last.y);
+      },
+      2 * corners.length,
+    ),
   );
 }

@@ -36,7 +36,7 @@ export function gyroid(how: GyroidOptions = {}): Shape {
     div(2 * Math.PI, positive("The period of gyroid", period)),
     half(size("The thickness of gyroid", thickness)),
   ];
-  return new Shape(primitive("gyroid", numbers, EVERYWHERE, (p, given) => gyroidDistance(p, ...given)));
+  return new Shape(primitive("gyroid", numbers, EVERYWHERE, (p, given) => gyroidDistance(p, ...given), 8));
 }
 
 /** At each level, a point is in a tunnel if two of its coordinates are in the middle third of their cell. */
@@ -61,7 +61,13 @@ export function mengerSponge(side: Scalar, how: { readonly levels?: number } = {
   const length = positive("The side of mengerSponge", side);
   const extent = centredExtent(half(length), half(length), half(length));
   return new Shape(
-    primitive("mengerSponge", [length, levels], extent, (p, [side, levels]) => mengerDistance(p, side, levels.toInt())),
+    primitive(
+      "mengerSponge",
+      [length, levels],
+      extent,
+      (p, [side, levels]) => mengerDistance(p, side, levels.toInt()),
+      3 * levels,
+    ),
   );
 }
 
@@ -112,6 +118,7 @@ export function mandelbulb(how: MandelbulbOptions = {}): Shape {
       [power, iterations, limit],
       centredExtent(limit, limit, limit),
       (p, [power, turns, limit]) => bulbDistance(p, power, turns.toInt(), limit),
+      10 * iterations,
     ),
   );
 }

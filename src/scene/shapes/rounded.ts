@@ -149,6 +149,12 @@ const ellipsoidDistance = shared("ellipsoidDistance", { p: VEC3, radii: VEC3 }, 
 export function ellipsoid(radii: Vec3): Shape {
   const reach = vector("The radii of ellipsoid", radii).map((radius) => positive("The radii of ellipsoid", radius));
   return new Shape(
-    primitive("ellipsoid", reach, centredExtent(...reach), (p, all, b) => ellipsoidDistance(p, b.vector(...all))),
+    primitive(
+      "ellipsoid",
+      reach,
+      centredExtent(...reach),
+      (p, all, b) => ellipsoidDistance(p, b.vector(...all)),
+      2 * NEWTON_STEPS,
+    ),
   );
 }
