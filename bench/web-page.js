@@ -39,7 +39,6 @@ export async function untouched(source, setup) {
   }
   gl.linkProgram(program);
   if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
-  // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL, not React
   gl.useProgram(program);
   gl.uniform3f(gl.getUniformLocation(program, "iResolution"), setup.width, setup.height, 1);
   gl.uniform1f(gl.getUniformLocation(program, "iTime"), setup.time);

@@ -1,22 +1,32 @@
 // The entry points for pages, in dist/browser/: minified, with their dependencies inside, so that they run as they are.
-import { build } from "esbuild";
+import { readFileSync } from "node:fs";
+import { build } from "rolldown";
+
+/** The licences of the packages that a chunk has code from. */
+function noticeOf({ moduleIds }) {
+  const folders = new Set(moduleIds.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id) ?? []));
+  return [...folders].map((folder) => `/*! ${readFileSync(`${folder}/LICENSE`, "utf8")}*/`).join("\n");
+}
 
 export async function buildBrowser() {
   await build({
-    entryPoints: {
+    input: {
       index: "src/index.ts",
       glsl: "src/glsl.ts",
       export: "src/export.ts",
       web: "src/web/index.ts",
+      three: "src/three/index.ts",
     },
-    outdir: "dist/browser",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    minify: true,
-    format: "esm",
-    target: "es2023",
     external: ["three"],
-    logLevel: "warning",
+    transform: { typescript: { removeClassFieldsWithoutInitializer: true } },
+    preserveEntrySignatures: "allow-extension",
+    output: {
+      dir: "dist/browser",
+      chunkFileNames: "chunks/[name]-[hash].js",
+      minify: true,
+      postBanner: noticeOf,
+      // All that a scene needs is one file, which compresses a tenth better than its parts. esbuild cannot group so.
+      codeSplitting: { groups: [{ name: "core", test: /src[\\/](index|web[\\/](player|element))\.ts$/ }] },
+    },
   });
 }

@@ -28,6 +28,7 @@ await build({
     "src/glsl.ts",
     "src/node/index.ts",
     "src/web/index.ts",
+    "src/three/index.ts",
   ],
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,

@@ -37,6 +37,7 @@ const EXPORTERS: ReadonlyMap<string, Exporter> = new Map([
   ["glsl", asShader(exportGlsl)],
   ["frag", asShader(exportGlsl)],
   ["wgsl", asShader(exportWgsl)],
+  ["html", async (file, flags) => (await import("./export-page.ts")).exportPage(file, flags)],
 ]);
 
 async function run(file: string, flags: ExportFlags): Promise<void> {

@@ -74,6 +74,9 @@ export interface Device extends Resource {
   compilePixels(entry: EntryPoint, format: Texture["format"]): Promise<PixelKernel>;
 }
 
+/** All that is needed of a device that only keeps buffers for another's use. */
+export type BufferDevice = Pick<Device, "description" | "createBuffer">;
+
 /** A device that also runs batches. */
 export interface ComputeDevice extends Device {
   compileBatch(entry: EntryPoint): Promise<BatchKernel>;

@@ -1,19 +1,5 @@
-import type { Input } from "../ir/program.ts";
-import { VEC2 } from "../ir/types.ts";
-import type { Playable } from "../render/playable.ts";
 import type { FrameState, Size } from "../render/state.ts";
-import { reads } from "./show.ts";
-
-type InputKind = "drag" | "hover" | "keys";
-
-/** Shadertoy's mouse, a `vec4`, moves only in a drag. Other hosts' mice follow the pointer all the time. */
-export function wantsInput(program: Playable | undefined, input: InputKind): boolean {
-  if (!program) return false;
-  if (input === "drag") return reads(program, "mouse", "mouseFraction", "mouseButtons");
-  if (input === "keys") return program.passes.some((pass) => pass.channels.some((c) => c.source.kind === "keyboard"));
-  const isPoint = ({ uniform, source }: Input): boolean => source.kind === "mouse" && uniform.type === VEC2;
-  return reads(program, "mouseFraction") || program.passes.some(({ inputs }) => inputs.some(isPoint));
-}
+import type { Show } from "./show.ts";
 
 /** The mouse and the keyboard, as shaders see them. */
 export class ShaderInput {
@@ -26,14 +12,14 @@ export class ShaderInput {
   private readonly pressed = new Set<number>();
   private readonly toggled = new Set<number>();
 
-  /** `listener` gives the program that input goes to, if there is one. */
+  /** `listener` gives the show that input goes to, if there is one. */
   constructor(
     canvas: HTMLCanvasElement,
-    listener: () => Playable | undefined,
+    listener: () => Show | undefined,
     onChange: () => void,
     signal: AbortSignal,
   ) {
-    const wants = (input: InputKind): boolean => wantsInput(listener(), input);
+    const wants = (input: keyof Show["takes"]): boolean => listener()?.takes[input] ?? false;
     const on = <K extends keyof HTMLElementEventMap>(
       type: K,
       isWanted: () => boolean,

@@ -1,16 +1,14 @@
 /** Media files to texels, with the browser's decoders. */
 import { fail } from "../diagnostics/diagnostic.ts";
 import { damagedImage } from "../diagnostics/messages/node.ts";
-import * as messages from "../diagnostics/messages/web.ts";
+import * as messages from "../diagnostics/messages/web-files.ts";
 import type { Channel } from "../ir/program.ts";
 import { decodeVolume, fileNameOf, type Layer, stackLayers } from "../render/decode.ts";
 import type { Media, MediaLoader } from "../render/media.ts";
 import { placeholderMedia } from "../render/placeholder.ts";
-import { addressOf, fetchFile } from "./fetch.ts";
+import { type FileOptions, fetchFile, locatorOf } from "./fetch.ts";
 
-export interface MediaOptions {
-  /** The address of a file that a shader names, or nothing if there is none. */
-  readonly locate?: (path: string) => string | URL | undefined;
+export interface MediaOptions extends Pick<FileOptions, "locate"> {
   /** Uses noise for what is missing, and silence for sound. */
   readonly placeholders?: boolean;
 }
@@ -75,10 +73,9 @@ export const createMediaLoader =
 /** Fetches from around `base`. Media that a JSON file names are looked for only in the `media` folder there. */
 export function fetchMedia(
   channel: Channel,
-  { base, placeholderMedia }: { readonly base?: string | URL; readonly placeholderMedia?: boolean },
+  options: FileOptions & { readonly placeholderMedia?: boolean },
 ): Promise<Media> {
   const isConfined = channel.source.kind === "media" && channel.source.confined;
-  const locate = (path: string): URL | undefined =>
-    base === undefined ? undefined : addressOf(isConfined ? `media/${fileNameOf(path)}` : path, base);
-  return createMediaLoader({ locate, placeholders: placeholderMedia })(channel);
+  const locate = locatorOf(options, (path) => (isConfined ? `media/${fileNameOf(path)}` : path));
+  return createMediaLoader({ locate, placeholders: options.placeholderMedia })(channel);
 }

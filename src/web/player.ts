@@ -10,7 +10,7 @@ import { openScreen } from "./backend.ts";
 import { Clock } from "./clock.ts";
 import { attachControls } from "./controls.ts";
 import { type Capture, Director, type Stagehand, type Stats } from "./director.ts";
-import { ShaderInput, wantsInput } from "./input.ts";
+import type { ShaderInput } from "./input.ts";
 import { checkOptions, checkTime, type MountOptions } from "./options.ts";
 import { reposed } from "./orbit.ts";
 import { Projector } from "./projector.ts";
@@ -33,9 +33,9 @@ export class Player extends EventTarget {
   private readonly life = new AbortController();
   private readonly clock = new Clock();
   private readonly settings = new Settings();
-  private readonly input: ShaderInput;
   private readonly hand: Stagehand;
   private screen: Promise<Screen> | undefined;
+  private input: ShaderInput | undefined;
   private director: Director | undefined;
   private loads = 0;
   private isPlaying: boolean;
@@ -67,8 +67,6 @@ export class Player extends EventTarget {
       },
       onError: (error) => this.send("error", diagnosticsOf(error)),
     };
-    const wanted = (): Playable | undefined => (this.hasControls ? this.program : undefined);
-    this.input = new ShaderInput(canvas, wanted, () => this.director?.invalidate(), signal);
     const isActive = (): boolean => this.hasControls && this.settings.show?.pose !== undefined;
     const move = (change: (pose: Pose) => Pose): void => this.aim(change(this.camera as Pose));
     attachControls(canvas, { isActive, move, reset: () => this.resetCamera() }, signal);
@@ -187,6 +185,7 @@ export class Player extends EventTarget {
   }
 
   private async start(show: Show, isWanted: () => boolean): Promise<boolean> {
+    if (show.takes.drag || show.takes.keys) await this.listen();
     if (!isWanted()) return false;
     this.screen ??= openScreen(this.canvas, this.options.backend ?? "auto");
     const opened = this.screen;
@@ -205,6 +204,12 @@ export class Player extends EventTarget {
     return this.director?.projector === projector || this.start(show, isWanted);
   }
 
+  private async listen(): Promise<void> {
+    const { ShaderInput } = await import("./input.ts");
+    const listener = (): Show | undefined => (this.hasControls ? this.settings.show : undefined);
+    this.input ??= new ShaderInput(this.canvas, listener, () => this.director?.invalidate(), this.life.signal);
+  }
+
   private async restore(): Promise<void> {
     const { director } = this;
     this.screen = undefined;
@@ -215,11 +220,11 @@ export class Player extends EventTarget {
 
   /** Brings the clock, the canvas and the director into line with the player's state. */
   private update(): void {
-    const { canvas, director, program, hand } = this;
+    const { canvas, director, hand } = this;
     const { size, isVisible } = hand.viewport;
     this.clock.run(this.isPlaying && isVisible && director !== undefined);
     const takes = (input: "drag" | "keys"): boolean =>
-      this.hasControls && (this.settings.show?.pose !== undefined || wantsInput(program, input));
+      this.hasControls && (this.settings.show?.pose !== undefined || this.settings.show?.takes[input] === true);
     canvas.style.touchAction = takes("drag") ? "none" : "";
     if (takes("keys") && !canvas.hasAttribute("tabindex")) canvas.tabIndex = 0;
     if (isSameSize(size, this.fullSize)) director?.wake();
@@ -236,9 +241,9 @@ export class Player extends EventTarget {
   private stateAt(size: Size): Omit<FrameState, "frame" | "timeDelta"> {
     const { time, input } = this;
     // A click or a key press shows for one frame, so another must follow.
-    if (input.hasNews) this.director?.invalidate();
+    if (input?.hasNews) this.director?.invalidate();
     const date = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset() - 1000 * time);
-    return { time, date, ...input.take(size), ...this.settings.state };
+    return { time, date, ...input?.take(size), ...this.settings.state };
   }
 
   private send(type: string, detail?: unknown): void {

@@ -1,6 +1,7 @@
 /** Everything that a player can be given, turned into the one thing that it draws. */
 import type { SourceFile } from "../diagnostics/span.ts";
-import type { InputSource } from "../ir/program.ts";
+import type { Input, InputSource } from "../ir/program.ts";
+import { VEC2 } from "../ir/types.ts";
 import type { ProjectOptions } from "../project/options.ts";
 import type { MediaLoader } from "../render/media.ts";
 import { feedbackPassesOf, type Playable } from "../render/playable.ts";
@@ -12,17 +13,16 @@ import { compileScene } from "../scene/picture/program.ts";
 import type { View } from "../scene/picture/views.ts";
 import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
+import type { FileOptions } from "./fetch.ts";
 
 /** A string is a shader's text, or Shadertoy's JSON. A URL is the address of either, or of a scene's module. */
 export type Source = Scene | Shape | string | SourceFile | URL | Playable;
 
-export interface LoadOptions {
+export interface LoadOptions extends FileOptions {
   /** What to show of a scene. */
   readonly view?: View;
   /** Defines, channels and include folders, for a shader. */
   readonly project?: ProjectOptions;
-  /** Where the files that a shader's text names are fetched from. Without it, text fetches nothing. */
-  readonly base?: string | URL;
   /** Draws with noise and silence in place of missing media. */
   readonly placeholderMedia?: boolean;
   /** Supplies media, in place of fetching them. */
@@ -38,12 +38,16 @@ export interface Show {
   readonly pose: LoadOptions["pose"];
   /** Whether frames differ when nothing but time passes. */
   readonly isAnimated: boolean;
+  /** What it reads of the user. Shadertoy's mouse moves only in a drag, and other hosts' mice also as they hover. */
+  readonly takes: Readonly<Record<"drag" | "hover" | "keys", boolean>>;
 }
 
 const SHADER_POSE: Pose = { position: [0, 0, 1], target: [0, 0, 0], up: [0, 1, 0], fov: 50 };
 
-export const reads = ({ passes }: Playable, ...kinds: InputSource["kind"][]): boolean =>
+const reads = ({ passes }: Playable, ...kinds: InputSource["kind"][]): boolean =>
   passes.some(({ inputs }) => inputs.some(({ source }) => kinds.includes(source.kind)));
+
+const isMousePoint = ({ uniform, source }: Input): boolean => source.kind === "mouse" && uniform.type === VEC2;
 
 const readsTime = ({ steps }: Routine): boolean =>
   steps.some(({ rule }) => rule.kind === "time" || ("body" in rule && readsTime(rule.body)));
@@ -56,6 +60,11 @@ function showOfProgram(program: Playable, options: LoadOptions, isPreparedAlike 
     loadMedia: options.loadMedia ?? (async (channel) => (await import("./media.ts")).fetchMedia(channel, options)),
     pose: options.pose ?? (reads(program, "cameraPosition", "viewMatrix") ? () => SHADER_POSE : undefined),
     isAnimated: isTimed || !isPreparedAlike || feedbackPassesOf(program).size > 0,
+    takes: {
+      drag: reads(program, "mouse", "mouseFraction", "mouseButtons"),
+      hover: reads(program, "mouseFraction") || program.passes.some(({ inputs }) => inputs.some(isMousePoint)),
+      keys: program.passes.some(({ channels }) => channels.some(({ source }) => source.kind === "keyboard")),
+    },
   };
 }
 
@@ -75,9 +84,9 @@ export async function showOf(source: Source, options: LoadOptions): Promise<Show
     return showOfScene(module.default, options);
   }
   if (source instanceof URL || typeof source === "string" || has(source, "text")) {
-    const base = source instanceof URL ? source : options.base;
+    const based = source instanceof URL ? { ...options, base: source } : options;
     const { loadShader } = await import("./shader.ts");
-    return showOfProgram(await loadShader(source, options.project, base), { ...options, base });
+    return showOfProgram(await loadShader(source, based), based);
   }
   return has(source, "passes") ? showOfProgram(source, options) : showOfScene(source, options);
 }

@@ -1,12 +1,12 @@
-import type { Device, DeviceBuffer, Resource } from "../device.ts";
+import type { BufferDevice, DeviceBuffer, Resource } from "../device.ts";
 
 /** A device's buffer that is replaced by a larger one when it must be. */
 export class GrowingBuffer implements Resource {
-  private readonly device: Device;
+  private readonly device: BufferDevice;
   private current: DeviceBuffer | undefined;
   private capacity = 0;
 
-  constructor(device: Device) {
+  constructor(device: BufferDevice) {
     this.device = device;
   }
 

@@ -4,7 +4,7 @@ import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
 import { finite } from "../../scene/field/linker.ts";
 import { MEMBERS } from "../../scene/field/table.ts";
 import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
-import type { BatchKernel, Bindings, ComputeDevice, Device, DeviceBuffer } from "../device.ts";
+import type { BatchKernel, Bindings, BufferDevice, ComputeDevice, DeviceBuffer } from "../device.ts";
 import type { FrameToPrepare, Preparation } from "../playable.ts";
 import { GrowingBuffer } from "./growing-buffer.ts";
 import { bindLayout, levelsOf } from "./layout.ts";
@@ -47,7 +47,7 @@ export class ScenePreparation implements Preparation {
   /** Each grid, and the numbers besides its rows that it was made from. It is dropped when they or its rows change. */
   private readonly grids: ({ readonly grid: Grid; readonly causes: string } | undefined)[] = [];
 
-  constructor(data: SceneData, device: Device, pruner: Pruner | undefined) {
+  constructor(data: SceneData, device: BufferDevice, pruner: Pruner | undefined) {
     this.data = data;
     this.pruner = pruner;
     this.refiner = pruner && new Refiner(pruner.device);

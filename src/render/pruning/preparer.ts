@@ -1,12 +1,12 @@
 import type { SceneData } from "../../scene/field/fields.ts";
-import type { ComputeDevice, Device } from "../device.ts";
+import type { BufferDevice, ComputeDevice } from "../device.ts";
 import type { Preparer } from "../playable.ts";
 import { type Pruner, ScenePreparation } from "./preparation.ts";
 
 /** Opens a device to prune on, for a device that runs no batches. It is disposed with the preparer. */
 export type OpenPruningDevice = () => Promise<ComputeDevice>;
 
-const canCompute = (device: Device): device is ComputeDevice => "compileBatch" in device;
+const canCompute = (device: BufferDevice): device is ComputeDevice => "compileBatch" in device;
 
 async function compilePruner({ grids }: SceneData, device: ComputeDevice): Promise<Pruner> {
   const kernels = grids.map(async ({ kernels: { measure, fill } }) => ({
@@ -17,7 +17,11 @@ async function compilePruner({ grids }: SceneData, device: ComputeDevice): Promi
 }
 
 /** Supplies what a scene's fields read on `device`, whether pixels or batches call them. */
-export async function scenePreparer(data: SceneData, device: Device, open?: OpenPruningDevice): Promise<Preparer> {
+export async function scenePreparer(
+  data: SceneData,
+  device: BufferDevice,
+  open?: OpenPruningDevice,
+): Promise<Preparer> {
   const pruningDevice = data.grids.length === 0 ? undefined : canCompute(device) ? device : await open?.();
   if (data.grids.length > 0 && !pruningDevice) throw new TypeError(`${device.description} needs a device to prune on`);
   const pruner = pruningDevice && (await compilePruner(data, pruningDevice));
