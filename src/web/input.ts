@@ -13,12 +13,7 @@ export class ShaderInput {
   private readonly toggled = new Set<number>();
 
   /** `listener` gives the show that input goes to, if there is one. */
-  constructor(
-    canvas: HTMLCanvasElement,
-    listener: () => Show | undefined,
-    onChange: () => void,
-    signal: AbortSignal,
-  ) {
+  constructor(canvas: HTMLCanvasElement, listener: () => Show | undefined, onChange: () => void, signal: AbortSignal) {
     const wants = (input: keyof Show["takes"]): boolean => listener()?.takes[input] ?? false;
     const on = <K extends keyof HTMLElementEventMap>(
       type: K,

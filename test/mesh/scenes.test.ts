@@ -49,7 +49,9 @@ test("a scene is meshed at a time and with parameters", async () => {
 
 test("a scene with a floor asks for bounds, and says where the rest is", async () => {
   const floored = scene({ shape: union([box([2, 4, 6]), plane({ height: -1 })]) });
-  await expect(meshScene(floored)).rejects.toThrow("Everything but its planes lies within --bounds -1.12,-2.12,-3.12,1.12,2.12,3.12");
+  await expect(meshScene(floored)).rejects.toThrow(
+    "Everything but its planes lies within --bounds -1.12,-2.12,-3.12,1.12,2.12,3.12",
+  );
   const { volume } = await meshScene(floored, { resolution: 32, bounds: { min: [-4, -2, -4], max: [4, 4, 4] } });
   expect(volume).toBeCloseTo(64 + 2 * 3 * 6, 1);
 });

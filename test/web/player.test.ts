@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { hasChromium } from "../support/chromium.ts";
-import { CANVAS, seenAt, useSite } from "./site.ts";
+import { CANVAS, PATIENT, seenAt, useSite } from "./site.ts";
 
 const COUNTER = `#iChannel0 "self"
 void mainImage(out vec4 o, vec2 p) { o = texelFetch(iChannel0, ivec2(p), 0) + 1. / 255.; }`;
@@ -139,7 +139,7 @@ describe.runIf(hasChromium)("a player", () => {
       const touchPoints = [-1, 1].map((side, id) => ({ x: 32 + side * reach, y: 24, id }));
       await touches.send("Input.dispatchTouchEvent", { type, touchPoints });
     }
-    await expect.poll(async () => (await position())[2]).toBeCloseTo(2.7, 3);
+    await expect.poll(async () => (await position())[2], PATIENT).toBeCloseTo(2.7, 3);
   });
 
   test("gives a shader the mouse and the keyboard", async () => {
@@ -247,7 +247,7 @@ describe.runIf(hasChromium)("a player", () => {
     const page = await open(`<march-light style="width: 64px" set="tint=#ff0080"><script type="x-shader/x-fragment">
       #iUniform color3 tint = color3(0)
       void mainImage(out vec4 o, vec2 p) { o.rgb = tint; }</script></march-light>`);
-    await expect.poll(() => seenAt(page, 32, 18)).toEqual([255, 0, 128]);
+    await expect.poll(() => seenAt(page, 32, 18), PATIENT).toEqual([255, 0, 128]);
     const outcome = await page.evaluate(async () => {
       const element = document.querySelector("march-light");
       element.setAttribute("src", "ball.js");

@@ -28,6 +28,9 @@ Object.assign(globalThis, language, web, {
   shader: (color, head = "") => head + "\\nvoid mainImage(out vec4 o, vec2 p) { o = vec4(" + color + ", 1); }",
 });`;
 
+/** For `expect.poll`. A busy machine takes seconds to compile a shader. */
+export const PATIENT = { timeout: 30_000 };
+
 export const CANVAS = '<canvas style="width: 64px; height: 48px; display: block"></canvas>';
 
 export function useSite() {

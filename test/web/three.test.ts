@@ -70,7 +70,10 @@ describe.runIf(hasChromium)("marchlight/three", () => {
       const renderer = new THREE.WebGLRenderer({ canvas });
       renderer.shadowMap.enabled = true;
       const [sun, lamp] = [new THREE.DirectionalLight("#fff", 2), new THREE.PointLight("#fff", 25)];
-      const [floor, bar] = [mesh(new THREE.BoxGeometry(9, 0.1, 9), "#fff"), mesh(new THREE.BoxGeometry(4, 0.1, 0.3), "#26f")];
+      const [floor, bar] = [
+        mesh(new THREE.BoxGeometry(9, 0.1, 9), "#fff"),
+        mesh(new THREE.BoxGeometry(4, 0.1, 0.3), "#26f"),
+      ];
       const pair = [new MarchedShape(sphere(1).color("#f42")), mesh(new THREE.SphereGeometry(1, 96, 64), "#f42")];
       sun.position.set(-2, 5, 2);
       lamp.position.set(3, 3, 1);

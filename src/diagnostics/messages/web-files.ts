@@ -13,3 +13,5 @@ export const liveMedia = (channel: string, medium: string): string =>
 
 export const notForPages = (reason: string): string =>
   `${reason}. An exported scene runs in the browser, so it cannot use Node's modules.`;
+
+export const canvasLabel = (): string => "Ray-marched picture";

@@ -14,5 +14,3 @@ export const noCamera = (): string =>
 
 export const badCamera = (): string =>
   "A camera's position and target are three finite numbers each, and must differ from each other.";
-
-export const canvasLabel = (): string => "Ray-marched picture";
