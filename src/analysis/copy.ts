@@ -3,7 +3,7 @@ import type { Block, IrFunction, Place, Statement, Step, Value, Variable } from 
 
 type Node = Statement | Value | Variable | IrFunction;
 
-export interface Edits {
+interface Edits {
   /** May write more statements before the one at `index`. It is also called for the end of the block. */
   insert?(block: Block, index: number): void;
   omits?(statement: Statement): boolean;

@@ -10,13 +10,13 @@ import { Turn } from "./turn.ts";
 /** `hit` a surface, went too `far`, ran out of `steps`, met a `nan`, or left the loop for some `other` reason. */
 export type EndReason = "hit" | "far" | "steps" | "nan" | "other";
 
-export interface Ending {
+interface Ending {
   readonly reason: EndReason;
   /** The comparison that ended the march, or else the jump or the loop. */
   readonly span?: Span;
 }
 
-/** A test for nearness only counts as a hit when the distance is below this share of the way travelled. */
+/** Where the distance has grown, a test for nearness is a hit only below this share of the way travelled. */
 const NEAR = 0.1;
 
 /** The comparisons that made a bool come out as `outcome` in the last turn. */
@@ -56,7 +56,7 @@ function meaningOf(turn: Turn, run: Run, comparison: Operation): EndReason {
   const isFirstSmaller = (operation === "lt" || operation === "le") === run.comparisons.get(comparison);
   if (!isMeasured(operands[isFirstSmaller ? 0 : 1])) return "far";
   const [first, last] = [steps[0], steps[steps.length - 1]];
-  return steps.length === 1 || last.distance < NEAR * gap(first.position, last.position) ? "hit" : "other";
+  return last.distance <= first.distance || last.distance < NEAR * gap(first.position, last.position) ? "hit" : "other";
 }
 
 export function endingOf(run: Run): Ending {

@@ -33,7 +33,7 @@ export interface Field {
 const USUAL_NAME = /^(map|sdf|de|df|scene|world|(get_?)?(scene_?)?(dist|distance|sdf)|sd_?scene|map_?(scene|world))$/i;
 
 /** The field that a run marched through, with its further arguments and its globals as they were then. */
-export function fieldOfRun({ site, context }: Run): Field {
+function fieldOfRun({ site, context }: Run): Field {
   const distance = fieldOf(site, (b, i) => b.expr(constantOfWords(site.context[i].type, context[i])));
   return { distance, name: site.callee?.name, span: site.callee?.span ?? site.span };
 }

@@ -13,7 +13,7 @@ export interface Insertion {
   write(b: Builder, read: (reading: Reading) => Expr): void;
 }
 
-export interface Instrumented {
+interface Instrumented {
   readonly root: IrFunction;
   /** The statement that stands for an original in the new program. */
   copyOf<T extends Statement>(original: T): T;

@@ -28,7 +28,7 @@ function floatIn(type: Type, [member, ...rest]: readonly string[]): number[] | u
   return undefined;
 }
 
-export const takesPoint = ({ parameters }: IrFunction): boolean =>
+const takesPoint = ({ parameters }: IrFunction): boolean =>
   parameters.some(({ type, direction }) => type === VEC3 && direction !== "out");
 
 export const canBeField = (fn: IrFunction): boolean => takesPoint(fn) && floatIn(fn.result, []) !== undefined;

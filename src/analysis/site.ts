@@ -25,7 +25,7 @@ export interface Stretch {
   readonly distance: Probe;
 }
 
-export interface Slice {
+interface Slice {
   /** The statements of the stretch that the distance depends on. */
   readonly statements: Block;
   /** All that they take from outside, beside the position and uniforms. */

@@ -48,7 +48,7 @@ export interface Run {
   exit?: Statement;
 }
 
-export interface Trace {
+interface Trace {
   readonly color: readonly Word[];
   /** In the order that they began. */
   readonly runs: readonly Run[];

@@ -69,8 +69,10 @@ function withoutNesting(candidates: readonly Candidate[]): Candidate[] {
 export function judge(proposed: readonly Site[], runs: readonly Run[]): Verdict {
   const candidates = withoutNesting(bestOfEachLoop(proposed, runs));
   const anyProven = candidates.some(isProven);
-  // Any two points lie along a ray. Beside a real march, a short one must at least be written like one.
-  const kept = candidates.filter((each) => isProven(each) || !anyProven || each.site.callee || rayOf(each.site));
+  // Any two points lie along a ray, so a short run must be written like a march, or be all that there is.
+  const isPlausible = ({ site, mostSteps }: Candidate): boolean =>
+    site.callee !== undefined || rayOf(site) !== undefined || (!anyProven && mostSteps === 1);
+  const kept = candidates.filter((each) => isProven(each) || isPlausible(each));
   const view = kept.find(({ site }) => site.drivesSteps) ?? kept.at(0);
   // An earlier loop that has not run may be the real view's, which a bounding test has skipped.
   const earlier = view ? proposed.slice(0, proposed.indexOf(view.site)) : [];

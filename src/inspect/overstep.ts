@@ -12,7 +12,7 @@ const SLACK = 0.01;
 /** Against the ray's length, anything shallower is as good as on the surface. */
 const SHALLOW = 1e-3;
 
-export interface Crossing extends Overstep {
+interface Crossing extends Overstep {
   /** The length of the steps over the distance, where that is the same for all of them. */
   readonly factor?: number;
   /** Whether the field promised more room than there was. If not, the fault is the step's. */

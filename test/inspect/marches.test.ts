@@ -94,6 +94,11 @@ describe("each march is told by what it is for", () => {
   });
 });
 
+test("a short loop that only mixes colours is no march", async () => {
+  const mixing = "vec3 v = rd; for (int i = 0; i < 2; i++) { v = (v.yzx + ro) / 2.; v += v.x * .1; } c.rgb = v;";
+  expect((await inspectAt(marcher("", mixing), 20)).marches).toEqual([]);
+});
+
 test("a named function is followed where analysis finds no march", async () => {
   const text = marcher(
     `${BALL} float probe(vec3 ro, vec3 rd, float t) { return map(ro + rd * t); }`,
