@@ -39,6 +39,11 @@ export class CpuImage extends Storage implements DeviceImage {
   readonly layout: ImageLayout;
   /** The building of the mip levels, which waits until the image is next sampled. Unset when the first level changes. */
   mipmaps: Promise<void> | undefined;
+  /**
+   * The garbage collector cannot see the heap, so it would let forgotten textures pile up. It does count this buffer,
+   * which is as large and is never touched.
+   */
+  ballast: ArrayBuffer | undefined;
   private readonly heap: Heap;
 
   constructor(heap: Heap, shape: ImageShape) {
@@ -56,6 +61,7 @@ export class CpuImage extends Storage implements DeviceImage {
       new Uint8Array(texels.buffer, texels.byteOffset, texels.byteLength),
     );
     this.mipmaps = undefined;
+    this.ballast ??= new ArrayBuffer(byteLength);
   }
 
   async read(): Promise<Texels> {
