@@ -10,6 +10,7 @@ const CREASE = Math.cos((35 * Math.PI) / 180);
 /** The field is sampled this many cells from a crease, to get the normal and the colour of one side. */
 const INSET = 0.2;
 
+const WEDGES_PER_BATCH = 2 ** 15;
 const POINTS = bufferOf("points", VEC3);
 const FACINGS = bufferOf("facings", VEC3);
 
@@ -34,18 +35,22 @@ const shading = (field: GridField): BatchFunction => ({
 
 export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch): Promise<Wedges> {
   const { triangles, vertices, points, facings } = splitAtCreases(surface);
-  const shaded = new Float32Array(
-    await run(shading(field), vertices.length, [
-      [POINTS, points],
-      [FACINGS, facings],
-    ]),
-  );
-  const normals = new Float32Array(3 * vertices.length);
-  const colors = field.hasColor ? new Uint8Array(3 * vertices.length) : undefined;
-  for (let wedge = 0; wedge < vertices.length; wedge++) {
-    for (let i = 0; i < 3; i++) {
-      normals[3 * wedge + i] = shaded[4 * wedge + i];
-      if (colors) colors[3 * wedge + i] = shaded[4 * wedge + 3] >> (8 * i);
+  // The normals take the place of the facings, piece by piece.
+  const normals = facings;
+  const colors = field.hasColor ? new Uint8Array(normals.length) : undefined;
+  for (let start = 0; start < normals.length; start += 3 * WEDGES_PER_BATCH) {
+    const end = Math.min(start + 3 * WEDGES_PER_BATCH, normals.length);
+    const shaded = new Float32Array(
+      await run(shading(field), (end - start) / 3, [
+        [POINTS, points.subarray(start, end)],
+        [FACINGS, facings.subarray(start, end)],
+      ]),
+    );
+    for (let from = 0, to = start; to < end; from += 4, to += 3) {
+      for (let i = 0; i < 3; i++) {
+        normals[to + i] = shaded[from + i];
+        if (colors) colors[to + i] = shaded[from + 3] >> (8 * i);
+      }
     }
   }
   return { triangles, vertices, normals, colors };

@@ -37,6 +37,17 @@ describe("accuracy at resolution 128", () => {
   });
 });
 
+test("corners stay sharp even where the grid crosses a box within a hair of its edges", async () => {
+  for (let turn = 1; turn <= 30; turn++) {
+    const [halves, axes] = [[1, 0.8, 0.7], rotation(turn, 1.7 * turn, 2.3 * turn)];
+    const { positions, cellSize } = await meshOf(brick(halves, axes), { resolution: 20, bounds: cube(1.5) });
+    const gaps = cornersOf(halves, axes).map((corner) =>
+      Math.min(...triplesOf(positions).map((point) => distanceBetween(point, corner))),
+    );
+    expect(Math.max(...gaps)).toBeLessThan(cellSize / 10);
+  }
+});
+
 test.each([0.05, 0.5])("merging moves a sphere by less than a tolerance of %f cells", async (tolerance) => {
   const options = { resolution: 96, bounds: cube(1.1) };
   const [full, merged] = [

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { validateBytes } from "gltf-validator";
 import { expect, test } from "vitest";
 import { box, param, plane, scene, sphere, time, union } from "../../src/index.ts";
@@ -20,6 +21,15 @@ async function expectSoundFile(mesh, format) {
 
 test.each(SEEDS)("random scene %i survives a round trip through a file", async (seed) => {
   await expectSoundFile(await meshScene(randomShape(seed), { resolution: 40 + (seed % 40) }), FORMATS[seed % 4]);
+});
+
+/** The numbered scenes are lessons. */
+const GALLERY = readdirSync("examples/scenes").filter((name) => /^\D.*\.ts$/.test(name));
+
+test.each(GALLERY)("%s survives a round trip through a file", async (name) => {
+  const bounds = { min: [-3, -1.5, -3], max: [3, 4, 3] };
+  const mesh = await meshScene(`examples/scenes/${name}`, { resolution: 48, bounds });
+  await expectSoundFile(mesh, FORMATS[GALLERY.indexOf(name) % 4]);
 });
 
 test("a large union is pruned, and keeps every member and its colour", async () => {
