@@ -15,5 +15,9 @@ export async function openSceneFile(path: string, options: CompileOptions): Prom
   const { scene, inputs } = await loadSceneFile(path);
   const program = compileScene(scene, options);
   // The same text may make another scene, from random numbers or from files that it reads itself.
-  return { program: playableOf(program), inputs, identity: () => serialize(program).toString("base64") };
+  return {
+    program: playableOf(program),
+    inputs,
+    identity: () => serialize({ ...program, data: [program.data?.members, program.data?.values] }).toString("base64"),
+  };
 }

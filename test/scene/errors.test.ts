@@ -69,7 +69,9 @@ test("--view draws a scene's normals, and is refused for a shader", () => {
 });
 
 test("the language and the GLSL target come to under 45 kB gzipped", async () => {
-  const contents = `export * from "./src/index.ts"; export { toGlsl } from "./src/export.ts";`;
+  const contents = `export * from "./src/index.ts"; 
+    export { compileScene } from "./src/scene/picture/program.ts";
+    export { writeFragmentShader } from "./src/targets/glsl/write.ts";`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: "." },
     bundle: true,

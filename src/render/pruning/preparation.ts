@@ -1,8 +1,9 @@
+import type { Input } from "../../ir/program.ts";
 import { wordOfFloat } from "../../ir/words.ts";
 import type { GridData, SceneData } from "../../scene/field/fields.ts";
 import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
 import { finite } from "../../scene/field/linker.ts";
-import { MEMBERS } from "../../scene/field/table.ts";
+import { endOf, MEMBERS } from "../../scene/field/table.ts";
 import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
 import type { BatchKernel, Bindings, BufferDevice, ComputeDevice, DeviceBuffer } from "../device.ts";
 import type { FrameToPrepare, Preparation } from "../playable.ts";
@@ -13,7 +14,11 @@ import { type Grid, Refiner } from "./refiner.ts";
 export interface Pruner {
   readonly device: ComputeDevice;
   /** For each of the data's grids. */
-  readonly kernels: readonly { readonly measure: BatchKernel; readonly fill: BatchKernel }[];
+  readonly kernels: readonly {
+    readonly measure: BatchKernel;
+    readonly fill: BatchKernel;
+    readonly inputs: readonly Input[];
+  }[];
 }
 
 /** Puts grids end to end, and moves each one's list starts to where its lists now are. */
@@ -65,17 +70,15 @@ export class ScenePreparation implements Preparation {
     if (!pruner || !refiner) return { uniforms, buffers: this.buffers };
 
     const grids: Grid[] = [];
-    for (const [i, { members, bounds: at, reads }] of data.grids.entries()) {
-      const bounds = values.slice(at, at + 8);
-      const causes = [bounds, reads.map((name) => uniforms.get(name))].join();
+    for (const [i, { table, bounds: at }] of data.grids.entries()) {
+      const { inputs, ...kernels } = pruner.kernels[i];
+      const [bounds, given, members] = [values.slice(at, at + 8), uniformsOf(inputs), table.rows.length];
+      const causes = [bounds, ...given.values()].join();
       let known = this.grids[i];
       if (known?.causes !== causes) {
         this.buffers.delete(LISTS.name);
-        const levels = levelsOf(members, bounds);
-        known = {
-          causes,
-          grid: await refiner.refine(this.rows, { ...pruner.kernels[i], members, levels, uniforms, signal }),
-        };
+        const refinement = { ...kernels, members, levels: levelsOf(members, bounds), uniforms: given, signal };
+        known = { causes, grid: await refiner.refine(this.rows, refinement) };
         this.grids[i] = known;
       }
       grids.push(known.grid);
@@ -96,8 +99,10 @@ export class ScenePreparation implements Preparation {
       rows[word] = values[i];
       return rows[word] !== before;
     });
-    const isAffected = ({ words: [start, end] }: GridData): boolean =>
-      moved.some((word) => word >= start && word < end);
+    // Members with groups of their own depend on other tables too.
+    const isAffected = ({ table }: GridData): boolean =>
+      moved.some((word) => word >= 4 * table.start && word < 4 * endOf(table)) ||
+      (moved.length > 0 && table.group.members.some(({ form }) => form.hasGroups));
     for (const [i, grid] of data.grids.entries()) if (isAffected(grid)) this.grids[i] = undefined;
     if (moved.length > 0 || !this.buffers.has(MEMBERS.name)) this.upload(MEMBERS.name, rows);
   }

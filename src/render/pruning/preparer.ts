@@ -1,4 +1,5 @@
 import type { SceneData } from "../../scene/field/fields.ts";
+import { pruneKernels } from "../../scene/field/prune.ts";
 import type { BufferDevice, ComputeDevice } from "../device.ts";
 import type { Preparer } from "../playable.ts";
 import { type Pruner, ScenePreparation } from "./preparation.ts";
@@ -8,11 +9,11 @@ export type OpenPruningDevice = () => Promise<ComputeDevice>;
 
 const canCompute = (device: BufferDevice): device is ComputeDevice => "compileBatch" in device;
 
-async function compilePruner({ grids }: SceneData, device: ComputeDevice): Promise<Pruner> {
-  const kernels = grids.map(async ({ kernels: { measure, fill } }) => ({
-    measure: await device.compileBatch(measure),
-    fill: await device.compileBatch(fill),
-  }));
+async function compilePruner({ grids, tables }: SceneData, device: ComputeDevice): Promise<Pruner> {
+  const kernels = grids.map(async ({ table }) => {
+    const { measure, fill, inputs } = pruneKernels(table, tables);
+    return { measure: await device.compileBatch(measure), fill: await device.compileBatch(fill), inputs };
+  });
   return { device, kernels: await Promise.all(kernels) };
 }
 

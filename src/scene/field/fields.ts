@@ -1,7 +1,7 @@
 import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
+
 import type { Input } from "../../ir/program.ts";
-import { reachOf } from "../../ir/walk.ts";
 import { swollen } from "../forms/extent.ts";
 import type { Form } from "../forms/form.ts";
 import type { Group } from "../forms/group.ts";
@@ -11,7 +11,7 @@ import type { Scalar } from "../formula/formula.ts";
 import { type Routine, routineOf } from "../formula/routine.ts";
 import { type GridUniforms, gridUniforms } from "./grid.ts";
 import { finite, Linker } from "./linker.ts";
-import { type PruneKernels, pruneKernels } from "./prune.ts";
+
 import { endOf, type Table, tableOf } from "./table.ts";
 import { BAND_SHARE, FieldWriter } from "./writer.ts";
 
@@ -33,13 +33,9 @@ export interface FieldRequest {
 
 export interface GridData {
   readonly uniforms: GridUniforms;
-  readonly kernels: PruneKernels;
-  readonly members: number;
+  readonly table: Table;
   /** Where in `values` it has its band, the slack of its bounds, and their least and greatest corners. */
   readonly bounds: number;
-  /** The grid holds until its bounds, these words of `MEMBERS` or these uniforms change. */
-  readonly words: readonly [start: number, end: number];
-  readonly reads: readonly string[];
 }
 
 /** What the host must supply before each frame, for fields that read buffers. */
@@ -52,7 +48,7 @@ export interface SceneData {
   /** The names of float uniforms, which take the next values. */
   readonly hosted: readonly string[];
   readonly grids: readonly GridData[];
-  /** Those of the pruning kernels. */
+  readonly tables: ReadonlyMap<Group, Table>;
   readonly inputs: readonly Input[];
 }
 
@@ -106,13 +102,6 @@ export class Fields {
   /** Call it after all other IR is written. It gives nothing if the host has nothing to do. */
   finish(): SceneData | undefined {
     const { linker } = this;
-    const unpruned = new FieldWriter(linker, new Sampling(), (group) => ({
-      band: Infinity,
-      table: this.tableOf(group),
-    }));
-    const kernels = new Map(
-      Array.from(this.grids.keys(), (group) => [group, pruneKernels(this.tableOf(group), unpruned, linker)]),
-    );
     if (this.tables.size === 0 && linker.hosted.length === 0) return undefined;
 
     const members = new Float32Array(4 * Math.max(this.end, 1));
@@ -134,10 +123,7 @@ export class Fields {
 
     const grids = Array.from(this.grids, ([group, { uniforms, band }]): GridData => {
       const { slack, min, max } = swollen(group.extent, group.width);
-      const bounds = values.push(band, slack, ...min, ...max) - 8;
-      const own = kernels.get(group) as PruneKernels;
-      const read = Array.from(reachOf(own.measure.main).uniforms, ({ name }) => name);
-      return { uniforms, kernels: own, members: group.members.length, bounds, words: this.wordsOf(group), reads: read };
+      return { uniforms, table: this.tableOf(group), bounds: values.push(band, slack, ...min, ...max) - 8 };
     });
     const routine = routineOf(values);
     linker.declareAll(routine);
@@ -147,6 +133,7 @@ export class Fields {
       movingWords,
       hosted: linker.hosted.map(({ name }) => name),
       grids,
+      tables: this.tables,
       inputs: linker.inputs,
     };
   }
@@ -159,12 +146,6 @@ export class Fields {
       const grid = canPrune ? this.gridOf(group, band) : undefined;
       return { band, leastBand: leastBands?.get(group), table: this.tableOf(group), grid };
     });
-  }
-
-  /** Members with groups of their own depend on other tables. */
-  private wordsOf(group: Group): GridData["words"] {
-    const table = this.tableOf(group);
-    return group.members.some(({ form }) => form.hasGroups) ? [0, 4 * this.end] : [4 * table.start, 4 * endOf(table)];
   }
 
   private tableOf(group: Group): Table {

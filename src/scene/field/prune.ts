@@ -6,13 +6,16 @@
 import { type Builder, defineFunction } from "../../ir/builder.ts";
 import type { Expr, Ref } from "../../ir/expr.ts";
 import type { DataBuffer, EntryPoint } from "../../ir/nodes.ts";
+import type { Input } from "../../ir/program.ts";
 import { INT, VEC2, VEC4, VOID } from "../../ir/types.ts";
 import { FAR } from "../forms/functions.ts";
+import type { Group } from "../forms/group.ts";
 import { JOINTS } from "../forms/joint.ts";
+import { Sampling } from "../forms/sampling.ts";
 import { CELL_RADIUS, CLEARANCES, forEachListed, gridUniforms, indexOfCell, NEAR_REACH } from "./grid.ts";
-import type { Linker } from "./linker.ts";
+import { Linker } from "./linker.ts";
 import type { Table } from "./table.ts";
-import type { FieldWriter } from "./writer.ts";
+import { FieldWriter } from "./writer.ts";
 
 /** 64 neighbouring items share a parent, so a packet walks one list. */
 export const BRANCHING = 4;
@@ -27,6 +30,7 @@ export const FINE_LISTS: DataBuffer = { name: "pruneLists", element: INT };
 export interface PruneKernels {
   readonly measure: EntryPoint;
   readonly fill: EntryPoint;
+  readonly inputs: readonly Input[];
 }
 
 interface Cell {
@@ -65,8 +69,10 @@ function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): Entry
   return { kind: "batch", main };
 }
 
-/** `writer` gives distances, and prunes nothing. */
-export function pruneKernels(table: Table, writer: FieldWriter, linker: Linker): PruneKernels {
+/** `tables` has those of any groups inside the members, which are evaluated whole. */
+export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): PruneKernels {
+  const linker = new Linker(false);
+  const writer = new FieldWriter(linker, new Sampling(), (group) => ({ band: Infinity, table: tables.get(group) }));
   const { joint, width, influence } = table.group;
 
   /**
@@ -122,5 +128,5 @@ export function pruneKernels(table: Table, writer: FieldWriter, linker: Linker):
     });
   });
 
-  return { measure, fill };
+  return { measure, fill, inputs: linker.inputs };
 }
