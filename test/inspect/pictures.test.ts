@@ -104,7 +104,7 @@ describe("the diagram", () => {
   ])("of %s is well-formed, and keeps the user's text as text", async (_, text) => {
     const { inspection, slice } = await (await frameOf(await programOf(text, `<b x="1">&\u0001.glsl`))).replay(20, 13);
     const svg = diagramOf(inspection, await slice(0));
-    expect(svg).not.toMatch(/<b |="[^"]*(NaN|Infinity)[^"]*"(?! font-family)/);
+    expect(svg).not.toMatch(/<b |="[^"]*(NaN|Infinity)[^"]*"/);
     expect((await sharp(Buffer.from(svg)).metadata()).width).toBe(1000);
   });
 });

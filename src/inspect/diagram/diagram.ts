@@ -86,12 +86,12 @@ export function diagramOf(inspection: Inspection, slice: FieldSlice, options: Di
     xmlns: "http://www.w3.org/2000/svg",
     viewBox: `0 0 ${size.width} ${size.height}`,
     role: "img",
-    "aria-label": title,
     "font-family": "Inter, system-ui, sans-serif",
   };
   return element(
     "svg",
     { ...root, ...size },
+    element("title", {}, title),
     element("rect", { ...size, rx: bare ? 0 : 12, fill: PALETTE.paper }),
     column.parts,
   ).markup;
