@@ -23,7 +23,7 @@ export const finite = (value: number): number => Math.min(Math.max(value, -FAR),
 /** Turns formulas into IR, and keeps account of the uniforms and parameters that they need. */
 export class Linker {
   readonly hosted: HostedUniform[] = [];
-  private readonly hasHost: boolean;
+  readonly hasHost: boolean;
   private readonly inputsByKey = new Map<unknown, Input>();
   private readonly parametersByName = new Map<string, ProgramParameter>();
   private readonly hostedUniforms = new Map<Routine, Variable[]>();

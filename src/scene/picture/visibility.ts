@@ -1,5 +1,6 @@
 /** Shadows and occlusion. Both look at the field only up to a known distance, so pruning cannot show in them. */
 import { defineFunction } from "../../ir/builder.ts";
+import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
@@ -25,23 +26,31 @@ const LEAST_SOFTNESS = 0.002;
  * only those that are known to be clear. So any safe estimate of the field leads it to the same first point inside one.
  * The stations are the multiples of the band, and the floats whose low bits are zero.
  */
-const stationAfter = shared("stationAfter", { t: FLOAT, spread: FLOAT, band: FLOAT }, (b, t, spread, band) => {
-  const lowBits = b
-    .expr(1, "int")
-    .shl(
-      spread
-        .floatBitsToInt()
-        .shr(23)
-        .sub(127 - 23),
-    )
-    .sub(1)
-    .named("lowBits");
-  const multiple = t.div(band).add(1.001).floor().mul(band);
-  return t.floatBitsToInt().or(lowBits).add(1).intBitsToFloat().min(multiple);
+const stationsBy = (nextRound: (t: Expr, spread: Expr) => Expr): ReturnType<typeof shared> =>
+  shared("stationAfter", { t: FLOAT, spread: FLOAT, band: FLOAT }, (_, t, spread, band) =>
+    nextRound(t, spread).min(multipleAfter(t, band)),
+  );
+
+const multipleAfter = (t: Expr, unit: Expr): Expr => t.div(unit).add(1.001).floor().mul(unit);
+
+const stationByBits = stationsBy((t, spread) => {
+  const count = spread
+    .floatBitsToInt()
+    .shr(23)
+    .sub(127 - 23);
+  const lowBits = t.builder.expr(1, "int").shl(count).sub(1).named("lowBits");
+  return t.floatBitsToInt().or(lowBits).add(1).intBitsToFloat();
+});
+
+/** The same stations for an exported shader, which may have to run on WebGL 1, where a float has no bits. */
+const stationByLogarithms = stationsBy((t, spread) => {
+  const exponentOf = (x: Expr): Expr => x.mul(1.0001).log2().floor();
+  return multipleAfter(t, exponentOf(t).add(exponentOf(spread)).exp2().named("unit"));
 });
 
 export function defineVisibility(scene: Scene, fields: Fields): Visibility {
   const { linker } = fields;
+  const stationAfter = linker.hasHost ? stationByBits : stationByLogarithms;
   const { shadows, occlusion, parts } = scene;
   const { planes, rest } = parts;
   const band = TUNING.band * scene.camera.sceneSize;
