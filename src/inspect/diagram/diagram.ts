@@ -75,7 +75,11 @@ export function diagramOf(inspection: Inspection, slice: FieldSlice, options: Di
   // An inner viewport clips without an id, which two diagrams in one page would share.
   column.add(
     height + 12,
-    element("svg", { width: inner, height, overflow: "hidden" }, drawRay(march, slice, inner, step)),
+    element(
+      "svg",
+      { width: inner, height, overflow: "hidden", "aria-hidden": "true" },
+      drawRay(march, slice, inner, step),
+    ),
   );
   column.add(CHART_HEIGHT, drawChart(march, inner - (bare ? 12 : 0), step));
   for (const diagnosis of bare ? [] : inspection.diagnoses) {
