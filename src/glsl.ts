@@ -1,6 +1,6 @@
 /** A GLSL function as a shape. It has an entry point of its own, so that other scenes load no GLSL compiler. */
 import { fail } from "./diagnostics/diagnostic.ts";
-import { sceneMessages } from "./diagnostics/messages/scene.ts";
+import { sceneHostMessages } from "./diagnostics/messages/scene-hosts.ts";
 import { didYouMean } from "./diagnostics/suggest.ts";
 import { interpret } from "./interpreter/interpret.ts";
 import { defineFunction } from "./ir/builder.ts";
@@ -47,17 +47,17 @@ const probeOf =
 /** `source` may be a whole shader. `iTime` is the scene's time, and its own uniforms become parameters. */
 export async function glslShape(source: string, how: GlslShapeOptions = {}): Promise<Shape> {
   const { function: name = "map", defines } = options("glslShape", how, ["function", "defines", "bounds", "lipschitz"]);
-  if (typeof source !== "string") fail(sceneMessages.notGlsl("The first argument of glslShape", source));
+  if (typeof source !== "string") fail(sceneHostMessages.notGlsl("The first argument of glslShape", source));
   const unit = await loadUnit({ name: "glslShape", text: source }, { defines });
   const others = [...unit.functions.keys()].filter((other) => other !== name);
   const fn =
-    unit.functions.get(name)?.find(isField) ?? fail(sceneMessages.noSuchFunction(name, didYouMean(name, others)));
+    unit.functions.get(name)?.find(isField) ?? fail(sceneHostMessages.noSuchFunction(name, didYouMean(name, others)));
   const distance = defineFunction("glslDistance", { p: VEC3 }, FLOAT, (b, p) => {
     b.call(unit.initialize);
     return b.call(withoutDiscard(fn), b.variable("position", p)).parts()[0];
   });
   const { inputs, channels, parameters } = unit.bindingsOf(distance);
-  if (channels.length > 0) fail(sceneMessages.texturedFunction(name));
+  if (channels.length > 0) fail(sceneHostMessages.texturedFunction(name));
   const foreign = { distance, inputs, parameters };
   return opaqueShape(
     {

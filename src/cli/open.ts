@@ -1,7 +1,7 @@
 /** The one way in which every command opens FILE. */
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/cli.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { statsOf } from "../node/files.ts";
 import { type MediaLibrary, NO_MEDIA } from "../node/media.ts";
 import { isScenePath, type ShaderSource, sourceFromFile } from "../node/source.ts";
@@ -33,7 +33,7 @@ export function shaderSourceOf(path: string, flags: SourceFlags): ShaderSource {
 export async function openFile(path: string, flags: SourceFlags & SceneFlags): Promise<OpenedFile> {
   if (isScenePath(path))
     return { ...(await (await import("../node/scene-program.ts")).openSceneFile(path, flags)), media: NO_MEDIA };
-  if (flags.view && flags.view !== "color") fail(sceneMessages.viewOfShader());
+  if (flags.view && flags.view !== "color") fail(sceneHostMessages.viewOfShader());
   const { file, projectOptions, media, texts } = shaderSourceOf(path, flags);
   const program = await loadProject(file, projectOptions);
   return {

@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
 import { type Diagnostic, fail, MarchlightError } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { type Span, spanAt } from "../diagnostics/span.ts";
 import * as language from "../index.ts";
 import { Figure } from "../scene/figure.ts";
@@ -58,7 +58,7 @@ const spanIn = (name: string, line: number, column: number): Span | undefined =>
 
 function diagnosticOf({ text, location }: Message): Diagnostic {
   const message =
-    text.replace('"running:', '"') + (location?.suggestion ? sceneMessages.suggestion(location.suggestion) : "");
+    text.replace('"running:', '"') + (location?.suggestion ? sceneHostMessages.suggestion(location.suggestion) : "");
   // esbuild counts columns in bytes.
   const column = location ? Buffer.from(location.lineText).subarray(0, location.column).toString().length : 0;
   return { severity: "error", message, span: location ? spanIn(location.file, location.line - 1, column) : undefined };
@@ -109,6 +109,6 @@ export async function loadSceneFile(path: string): Promise<SceneFile> {
     },
   );
   const exported = await run(path, outputFiles[0].text);
-  if (!(exported instanceof Scene || exported instanceof Figure)) fail(sceneMessages.notAScene(path, exported));
+  if (!(exported instanceof Scene || exported instanceof Figure)) fail(sceneHostMessages.notAScene(path, exported));
   return { scene: sceneOf(exported as Scene | Shape), inputs: Object.keys(metafile.inputs).filter(isFile) };
 }

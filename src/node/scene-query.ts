@@ -1,5 +1,5 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { defineFunction } from "../ir/builder.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import type { Input, Program } from "../ir/program.ts";
@@ -81,7 +81,7 @@ function flatten(points: readonly Point[] | Float32Array): ArrayLike<number> {
   if (Array.isArray(points)) return points.flatMap((point) => coordinatesOf("A point", point));
   return points instanceof Float32Array && points.length % 3 === 0
     ? points
-    : fail(sceneMessages.notCoordinates("The points", points));
+    : fail(sceneHostMessages.notCoordinates("The points", points));
 }
 
 /** Answers questions about a scene's shape, on all threads. Each kind of question is compiled when first asked. */

@@ -41,7 +41,7 @@ const saturate = (color: Expr): Expr => color.gt(0).select(color.min(1), color.b
 
 const limited = (color: Expr, { depth }: Look): Expr => (depth === 32 ? color : saturate(color));
 
-const opaque = (color: Expr): Expr => color.builder.vector(color.swizzle("xyz"), 1);
+export const opaque = (color: Expr): Expr => color.builder.vector(color.swizzle("xyz"), 1);
 
 /** The mean of a pixel's samples. Colours are weighted by alpha, so that clear samples tint nothing. */
 function meanColor(b: Builder, entry: EntryPoint, fragCoord: Expr, look: Look): Expr {
@@ -68,7 +68,7 @@ function develop(mean: Expr, { transparent }: Look): Expr {
   return mean.builder.vector(mean.swizzle("xyz").div(mean.w.gt(0).select(mean.w, 1)), mean.w);
 }
 
-const pixelEntry = (name: string, write: (b: Builder, fragCoord: Expr) => Expr): EntryPoint => ({
+export const pixelEntry = (name: string, write: (b: Builder, fragCoord: Expr) => Expr): EntryPoint => ({
   kind: "pixel",
   main: defineFunction(name, { fragCoord: VEC2 }, VEC4, write),
 });

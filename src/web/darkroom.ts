@@ -1,26 +1,18 @@
 /** The little that a live picture adds to a program. It is IR, so both kinds of screen do it alike. */
-import { type Builder, defineFunction } from "../ir/builder.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { EntryPoint, Texture, Variable } from "../ir/nodes.ts";
-import { FLOAT, VEC2, VEC4 } from "../ir/types.ts";
-import { EXPOSURE } from "../render/look.ts";
+import { FLOAT, VEC2 } from "../ir/types.ts";
+import { EXPOSURE, pixelEntry } from "../render/look.ts";
 import type { Playable, Preparer } from "../render/playable.ts";
 
 /** Moves every pixel's sample. It is set as a parameter of the same name. */
 export const JITTER: Variable = { name: "marchlightJitter", type: VEC2, space: "uniform" };
 export const WEIGHT: Variable = { name: "marchlightWeight", type: FLOAT, space: "uniform" };
-export const SIZE: Variable = { name: "marchlightSize", type: VEC2, space: "uniform" };
 
 export const MEAN: Texture = { ...EXPOSURE, name: "marchlightMean", format: "rgba8" };
 export const SAMPLE: Texture = { ...MEAN, name: "marchlightSample" };
-export const PASS: Texture = { ...EXPOSURE, name: "marchlightPass" };
 
-const entryOf = (write: (b: Builder, fragCoord: Expr) => Expr): EntryPoint => ({
-  kind: "pixel",
-  main: defineFunction("live", { fragCoord: VEC2 }, VEC4, write),
-});
-
-const texelOf = (texture: Texture, at: Expr): Expr => at.builder.sample(texture, "fetch", [at.toInt(), 0]);
+export const texelOf = (texture: Texture, at: Expr): Expr => at.builder.sample(texture, "fetch", [at.toInt(), 0]);
 
 /** Roberts's R2 sequence, from the pixel's centre. However many of its points are taken, they are spread evenly. */
 export const jitterOf = (sample: number): number[] =>
@@ -28,17 +20,7 @@ export const jitterOf = (sample: number): number[] =>
 
 /** Takes one more sample into the mean. */
 export const blendEntry = (): EntryPoint =>
-  entryOf((b, at) => texelOf(MEAN, at).mix(texelOf(SAMPLE, at), b.ref(WEIGHT).get()));
-
-/** Shows a buffer as it is, and a cube as a panorama. */
-export const passEntry = (dimension: Texture["dimension"]): EntryPoint =>
-  entryOf((b, at) => {
-    if (dimension === "2d") return b.vector(texelOf(PASS, at).swizzle("xyz"), 1);
-    const angles = at.div(b.ref(SIZE).get()).sub(0.5).mul(Math.PI);
-    const [turn, radius] = [angles.x.mul(2), angles.y.cos()];
-    const direction = b.vector(turn.sin().mul(radius), angles.y.sin(), turn.cos().mul(radius).neg());
-    return b.vector(b.sample({ ...PASS, dimension }, "level", [direction, 0]).swizzle("xyz"), 1);
-  });
+  pixelEntry("blend", (b, at) => texelOf(MEAN, at).mix(texelOf(SAMPLE, at), b.ref(WEIGHT).get()));
 
 /** Pruned lists do not depend on the resolution, so they outlive the playback of any one size. */
 function shared(preparer: Preparer): Preparer {
@@ -57,7 +39,7 @@ export function liveProgram(program: Playable, isRefined: boolean): Playable {
   const preparer = program.preparer?.bind(program);
   const passes = program.passes.map((pass) => {
     if (!isRefined || pass.target !== "image") return pass;
-    const entry = entryOf((b, at) => b.call(pass.entry.main, at.add(b.ref(JITTER).get())));
+    const entry = pixelEntry("jittered", (b, at) => b.call(pass.entry.main, at.add(b.ref(JITTER).get())));
     const input = { uniform: JITTER, source: { kind: "parameter", name: JITTER.name } } as const;
     return { ...pass, entry, inputs: [...pass.inputs, input] };
   });

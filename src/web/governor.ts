@@ -8,7 +8,10 @@ const SLOW = 1.25;
 
 /** One slow frame is a hiccup. This many in a row are a trend. */
 const TREND = 3;
-const FIRST_PATIENCE = 60;
+/** A frame that takes this many frames' time is acted on at once. */
+const STALL = 18;
+/** Frames in good time before a step up is tried. */
+const [FIRST_PATIENCE, MOST_PATIENCE] = [60, 1000];
 
 const stepsFor = (ratio: number): number => Math.ceil(STEPS_PER_HALVING * Math.log2(ratio));
 const limited = (step: number): number => Math.min(Math.max(step, 0), LAST_STEP);
@@ -50,21 +53,19 @@ export class Governor {
     this.stillStep = limited(this.step + stepsFor(ms / this.longestMs));
     this.recent = [...this.recent.slice(1 - TREND), ms];
     this.calm = ms > SLOW * budgetMs ? 0 : this.calm + 1;
-    if (this.recent.length < TREND && ms < 2 * TREND * TREND * budgetMs) return;
+    if (this.recent.length < TREND && ms < STALL * budgetMs) return;
 
     const [best, worst] = [Math.min(...this.recent), Math.max(...this.recent)];
     const spare = stepsFor(worst / (AIM * budgetMs));
     if (best > SLOW * budgetMs) this.move(stepsFor(best / (AIM * budgetMs)));
     else if (spare < 0) this.move(spare);
-    else if (this.calm >= this.patience && this.step > 0) {
-      // Some browsers report a frame's end only at the next refresh, which hides any time to spare. Trying is the
-      // one way to find it, and is done ever more rarely.
-      this.patience *= 2;
-      this.move(-1);
-    }
+    // Some browsers report a frame's end only at the next refresh, which hides any time to spare. Trying is the one
+    // way to find it, and is done more rarely after each step down.
+    else if (this.calm >= this.patience) this.move(-1);
   }
 
   private move(steps: number): void {
+    if (steps > 0) this.patience = Math.min(2 * this.patience, MOST_PATIENCE);
     this.step = limited(this.step + steps);
     this.recent = [];
     this.calm = 0;

@@ -10,7 +10,8 @@ const STYLE = `
 :host([hidden]) { display: none }
 canvas, pre { position: absolute; box-sizing: border-box; width: 100%; margin: 0; border-radius: inherit }
 canvas { height: 100%; outline-offset: -2px }
-pre { bottom: 0; max-height: 100%; overflow: auto; padding: 1em; white-space: pre-wrap; color: #fdd; background: #300d }
+pre { bottom: 0; max-height: 100%; overflow: auto; padding: 1em; white-space: pre-wrap; overflow-wrap: anywhere;
+  color: #fdd; background: #300d }
 pre:empty { display: none }`;
 
 function optionsOf(element: Element): MountOptions {

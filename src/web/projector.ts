@@ -7,7 +7,7 @@ import type { Playback } from "../render/playback.ts";
 import { Renderer } from "../render/renderer.ts";
 import { ResourceCache } from "../render/resources.ts";
 import type { FrameState, Size } from "../render/state.ts";
-import { blendEntry, JITTER, jitterOf, liveProgram, MEAN, PASS, passEntry, SAMPLE, SIZE, WEIGHT } from "./darkroom.ts";
+import { blendEntry, JITTER, jitterOf, liveProgram, MEAN, SAMPLE, WEIGHT } from "./darkroom.ts";
 import { imageDataOf, type Screen } from "./screen.ts";
 import type { Show } from "./show.ts";
 import { isSameSize } from "./viewport.ts";
@@ -76,6 +76,7 @@ export class Projector implements Resource {
     const target = pass ? undefined : sample > 0 ? fresh : picture;
     await playback.draw({ ...state, parameters }, { target, look: this.renderer.defaultLook, signal });
     if (pass) {
+      const { PASS, passEntry, SIZE } = await import("./pass-view.ts");
       const image = playback.imageOf(pass);
       const { dimension } = image.shape;
       const uniforms = { [SIZE.name]: [size.width, size.height] };

@@ -1,5 +1,5 @@
 /** A value as its author would recognise it. */
-function show(value: unknown): string {
+export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "function") return "a function";
   if (Array.isArray(value)) return value.length > 6 ? `a list of ${value.length}` : `[${value.map(show).join(", ")}]`;
@@ -7,7 +7,7 @@ function show(value: unknown): string {
   return value.toString === Object.prototype.toString || !value.toString ? "an object" : String(value);
 }
 
-const mustBe =
+export const mustBe =
   (expected: string) =>
   (what: string, given: unknown): string =>
     given === undefined
@@ -28,14 +28,12 @@ export const sceneMessages = {
   notOptions: mustBe("an object in braces"),
   notBoolean: mustBe("true or false"),
   notName: mustBe("a name in quotes"),
-  notGlsl: mustBe("GLSL source, as text"),
   notAxes: mustBe('one or more of the axes, such as "x" or "xz"'),
   notBounds: mustBe("a least and a greatest corner, such as { min: [-1, -1, -1], max: [1, 1, 1] }"),
   notLights: mustBe("a list of lights, such as [sky(), directionalLight()]"),
   notShapes: mustBe("a list of one or more shapes, such as [a, b]"),
   notPoints: mustBe("a list of three or more points, such as [[0, 0], [1, 0], [0, 1]]"),
   notState: mustBe("a list of numbers, formulas and vectors, laid out like `start`"),
-  notCoordinates: mustBe("a list of points such as [[0, 1, 0]], or a Float32Array of their coordinates"),
   notBetween: (what: string, given: unknown, min: number, max: number) => mustBe(`from ${min} to ${max}`)(what, given),
   notWhole: (what: string, given: unknown, min: number, max: number) =>
     mustBe(`a whole number from ${min} to ${max}`)(what, given),
@@ -62,13 +60,4 @@ export const sceneMessages = {
   parameterClash: (name: string) =>
     `Two parameters are named \`${name}\` but differ. Define it once and use that twice.`,
   cameraAtTarget: () => "The camera's position and target are the same point, so it looks nowhere.",
-  notAScene: (file: string, given: unknown) =>
-    given === undefined
-      ? `${file} has no default export. End it with \`export default scene({ shape })\`.`
-      : `The default export of ${file} must be a scene or a shape, not ${show(given)}.`,
-  suggestion: (name: string) => `. Did you mean \`${name}\`?`,
-  viewOfShader: () => "--view is for scenes. A shader draws only its own colours.",
-  noSuchFunction: (name: string, suggestion: string) =>
-    `The GLSL has no function \`${name}\` that takes one vec3 and returns a float or a vector.${suggestion}`,
-  texturedFunction: (name: string) => `\`${name}\` reads a texture, and a scene has none to give it.`,
 };

@@ -1,0 +1,16 @@
+/** About scene files, queries and GLSL shapes. They stand apart because a page loads all of `sceneMessages`. */
+import { mustBe, show } from "./scene.ts";
+
+export const sceneHostMessages = {
+  notGlsl: mustBe("GLSL source, as text"),
+  notCoordinates: mustBe("a list of points such as [[0, 1, 0]], or a Float32Array of their coordinates"),
+  notAScene: (file: string, given: unknown) =>
+    given === undefined
+      ? `${file} has no default export. End it with \`export default scene({ shape })\`.`
+      : `The default export of ${file} must be a scene or a shape, not ${show(given)}.`,
+  suggestion: (name: string) => `. Did you mean \`${name}\`?`,
+  viewOfShader: () => "--view is for scenes. A shader draws only its own colours.",
+  noSuchFunction: (name: string, suggestion: string) =>
+    `The GLSL has no function \`${name}\` that takes one vec3 and returns a float or a vector.${suggestion}`,
+  texturedFunction: (name: string) => `\`${name}\` reads a texture, and a scene has none to give it.`,
+};
