@@ -7,5 +7,5 @@ export async function launchChromium(args) {
   const installed = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? installed.find(existsSync);
   const always = ["--enable-unsafe-swiftshader", "--disable-gpu-watchdog", "--disable-quic"];
-  return executablePath && chromium.launch({ executablePath, args: [...args, ...always] });
+  return executablePath ? chromium.launch({ executablePath, args: [...args, ...always] }) : undefined;
 }

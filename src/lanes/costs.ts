@@ -1,7 +1,7 @@
 import { type Loop, type Op, PACKET, type Region, type Statement, type Value } from "./nodes.ts";
 
 /** Rough costs, in simple vector instructions. They steer choices of speed, and price the loop limit's fuel. */
-const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 6, store: 8, least: 6 };
+const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 6, loadOfFour: 3, store: 8, least: 6 };
 
 /** What a mispredicted branch costs, so work cheaper than this is not worth skipping. */
 export const BRANCH_COST = 12;
@@ -35,7 +35,7 @@ export const fuelPerTurnOf = (loop: Loop): number => Math.min(Math.ceil(costOf(l
 /** Cycles from an operation's start to its result. The rest are logic and integer sums, which take one. */
 const LATENCIES: Partial<Record<Op, number>> = {
   ...{ fadd: 3, fsub: 3, fmul: 3, fmadd: 4, fmsub: 4, fnmadd: 4, fdiv: 11, fsqrt: 15, imul: 3, itof: 3, ftoi: 7 },
-  ...{ ffloor: 3, fceil: 3, ftrunc: 3, fround: 3, load: 20 },
+  ...{ ffloor: 3, fceil: 3, ftrunc: 3, fround: 3, load: 20, loadOfFour: 20 },
 };
 
 export const latencyOf = ({ op }: Value): number => LATENCIES[op] ?? 1;

@@ -45,7 +45,8 @@ export type PacketOp =
   | "any" // only ever a branch's condition
   | "least" // the smallest int among the active lanes
   | "load" // memory[args[0] + immediate]
-  | "store"; // memory[args[0] + immediate] = args[1], where args[2]
+  | "loadOfFour" // the same, where the four words from args[0] on belong together
+  | "store"; // memory[args[0] + immediate] = args[2] and any after it, where args[1]
 
 /** Operations that `widen` makes. */
 export type VectorOp =
@@ -59,12 +60,23 @@ export type VectorOp =
   | "storeWord" // scratch[immediate] = the first lane of args[0]
   | "broadcast" // as `loadWord`, in every lane
   | "gather" // as `load`
-  | "scatter" // as `store`
+  | "scatter" // as `store`, of one word
+  | "gatherFours" // in each four lanes, the four words at the address in their lane `immediate`
+  | "scatterFours" // the reverse, where that lane of args[1]
+  | "zip" // interleaves halves of each four lanes of two vectors, in one of the ways of `ZIPS`
   | "shuffle" // reorders each four lanes, by two bits of `immediate` a lane
   | "swapHalves";
 
 /** The primitives that reach a target. */
 export type MachinePrimitive = Exclude<Primitive, "copy" | "fabs" | "fneg" | "not">;
+
+/** Which lanes each `zip` takes, with 4 to 7 for its second operand. */
+export const ZIPS = [
+  [0, 4, 1, 5],
+  [2, 6, 3, 7],
+  [0, 1, 4, 5],
+  [2, 3, 6, 7],
+];
 
 export type Op = CommonOp | PacketOp | VectorOp;
 

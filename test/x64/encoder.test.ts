@@ -4,7 +4,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Assembler, CONDITION, newLabel } from "../../src/targets/x64/assembler.ts";
-import { AVX, EXTENSION, FUSED, GENERAL, moveIf, SHIFTS, SIMPLE, setIf } from "../../src/targets/x64/instructions.ts";
+import {
+  AVX,
+  EXTENSION,
+  FUSED,
+  GENERAL,
+  moveIf,
+  SHIFTS,
+  SIMPLE,
+  setIf,
+  ZIPS,
+} from "../../src/targets/x64/instructions.ts";
 import { PROBE } from "../../src/targets/x64/probe.ts";
 
 function disassemble(code) {
@@ -128,7 +138,7 @@ describe.skipIf(process.arch !== "x64" || process.platform !== "linux")("objdump
     );
   });
 
-  test("moves, tests, gathers and general instructions", () => {
+  test("moves, tests, shuffles and general instructions", () => {
     const at = { base: 1, index: undefined, displacement: 256 };
     const withImmediate = (opcode, extension) => (a) => {
       a.general(opcode, extension, at);
@@ -140,10 +150,11 @@ describe.skipIf(process.arch !== "x64" || process.platform !== "linux")("objdump
       ["vmovups [rcx+0x100],xmm6", (a) => a.vex(AVX.vmovups128Store, 6, 0, at)],
       ["vmovss [rcx+0x100],xmm9", (a) => a.vex(AVX.vmovssStore, 9, 0, at)],
       ["vmovd eax,xmm10", (a) => a.vex(AVX.vmovdToGeneral, 10, 0, 0)],
-      ["vmovmskps r8d,ymm14", (a) => a.vex(AVX.vmovmskps, 8, 0, 14)],
       ["vbroadcastss ymm8,[rcx+0x100]", (a) => a.vex(AVX.vbroadcastss, 8, 0, at)],
-      ["vgatherdps ymm1,[rcx+ymm4*4+0x100],ymm15", (a) => a.vex(AVX.vgatherdps, 1, 15, { ...at, index: 4 })],
-      ["vgatherdps ymm9,[rcx+ymm12*4+0x100],ymm15", (a) => a.vex(AVX.vgatherdps, 9, 15, { ...at, index: 12 })],
+      ["vinsertf128 ymm9,ymm9,[rcx+0x100],0x1", (a) => a.vex(AVX.vinsertf128, 9, 9, at, 1)],
+      ["vextractf128 [rcx+0x100],ymm9,0x1", (a) => a.vex(AVX.vextractf128, 9, 0, at, 1)],
+      ["vblendps ymm1,ymm1,ymm15,0x40", (a) => a.vex(AVX.vblendps, 1, 1, 15, 64)],
+      ...["lps", "hps", "lpd", "hpd"].flatMap((name, i) => threeOperands(`vunpck${name}`, ZIPS[i])),
       ["vtestps ymm9,ymm9", (a) => a.vex(AVX.vtestps, 9, 0, 9)],
       ["vblendvps ymm1,ymm2,ymm11,ymm12", (a) => a.vex(AVX.vblendvps, 1, 2, 11, 12 << 4)],
       ["vpermilps ymm1,ymm9,0xb1", (a) => a.vex(AVX.vpermilps, 1, 0, 9, 0xb1)],
@@ -172,8 +183,6 @@ describe.skipIf(process.arch !== "x64" || process.platform !== "linux")("objdump
       ["movzx eax,al", (a) => a.general(GENERAL.zeroExtendByte, 0, 0)],
       ["neg eax", (a) => a.general(GENERAL.unary, EXTENSION.negate, 0)],
       ["test r8d,r8d", (a) => a.general(GENERAL.test, 8, 8)],
-      ["lea eax,[rcx+0x100]", (a) => a.general(GENERAL.loadAddress, 0, at)],
-      ["bsf eax,r8d", (a) => a.general(GENERAL.bitScanForward, 0, 8)],
     ]);
   });
 

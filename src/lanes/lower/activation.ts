@@ -91,10 +91,8 @@ export class Activation {
         variables.write(statement.place.variable, this.accessOf(statement.place), this.scalarsOf(statement.value));
         break;
       case "bufferStore": {
-        const address = this.addressOf(statement);
-        for (const [offset, scalar] of this.scalarsOf(statement.value).entries()) {
-          emitter.ordered("store", [address, scalar, (entry as EntryState).isInside], offset, "heap");
-        }
+        const args = [this.addressOf(statement), (entry as EntryState).isInside, ...this.scalarsOf(statement.value)];
+        emitter.ordered("store", args, 0, "heap");
         break;
       }
       case "loop":
@@ -141,9 +139,9 @@ export class Activation {
         return this.call(instruction);
       case "bufferLoad": {
         const address = this.addressOf(instruction);
-        return Array.from({ length: sizeOf(instruction.type) }, (_, i) =>
-          emitter.values.pure("load", [address], i, "heap"),
-        );
+        const length = sizeOf(instruction.type);
+        const op = length === 4 ? "loadOfFour" : "load";
+        return Array.from({ length }, (_, i) => emitter.values.pure(op, [address], i, "heap"));
       }
     }
   }

@@ -112,7 +112,7 @@ export class Variables {
   }
 
   private store(array: PrivateArray, displacement: Value, offset: number, scalar: Value): void {
-    this.emitter.ordered("store", [displacement, scalar, this.emitter.values.constant(-1)], offset, array);
+    this.emitter.ordered("store", [displacement, this.emitter.values.constant(-1), scalar], offset, array);
   }
 
   private clear(array: PrivateArray): void {

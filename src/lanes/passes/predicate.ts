@@ -94,7 +94,7 @@ class Predicator {
     if (op in PRIMITIVES) return values.apply(op as Primitive, ...copied);
     if (op === "least")
       return values.pure(op, [values.apply("select", this.mask.value, copied[0], values.constant(2 ** 31 - 1))]);
-    if (op === "store") copied[2] = values.apply("and", copied[2], this.mask.value);
+    if (op === "store") copied[1] = values.apply("and", copied[1], this.mask.value);
     const isOrdered = op === "store" || typeof memory === "object";
     return isOrdered ? emitter.ordered(op, copied, immediate, memory) : values.pure(op, copied, immediate, memory);
   }

@@ -2,6 +2,8 @@ import { SIGN_BIT } from "../../builtins/formula.ts";
 import { LANE, type Memory, newValue, type Op, PACKET, type PrivateArray, type Region, type Value } from "../nodes.ts";
 import type { Slots } from "./slots.ts";
 
+const FOUR = [0, 1, 2, 3];
+
 const shuffleOf = (...lanes: number[]): number => lanes.reduce((bits, lane, i) => bits | (lane << (2 * i)), 0);
 const DERIVATIVE_SHUFFLES = {
   dFdx: [shuffleOf(1, 1, 3, 3), shuffleOf(0, 0, 2, 2)],
@@ -20,6 +22,7 @@ export class VectorWriter {
   private readonly parts = new Map<Value, readonly Value[]>();
   /** The latest copy of a word as a vector, or of a vector as a word. */
   private readonly conversions = new Map<Value, Value>();
+  private readonly gathered = new Map<Value, ((component: number) => Value) & { region: Region }>();
 
   constructor(slots: Slots, region: Region, words: ReadonlySet<Value>) {
     this.slots = slots;
@@ -121,13 +124,43 @@ export class VectorWriter {
     const { memory, immediate } = access;
     const [index, ...stored] = access.args;
     if (typeof memory === "object") return this.accessPrivate(access, memory, vector);
-    if (stored.length > 0 || index.uniformity === LANE) {
-      const args = access.args.map((arg) => this.vectorOf(arg, vector));
-      return this.emit(stored.length > 0 ? "scatter" : "gather", args, immediate, memory);
+    if (stored.length > 0) return this.scatter(access, vector);
+    if (index.uniformity === LANE) {
+      const address = this.vectorOf(index, vector);
+      return access.op === "load"
+        ? this.emit("gather", [address], immediate, memory)
+        : this.gatherOfFour(address, immediate);
     }
     const op = this.isWord(access) ? "loadWord" : "broadcast";
     if (index.op === "constant") return this.emit(op, [], immediate + index.immediate, memory);
     return this.emit(op, [this.wordOf(index)], immediate, memory);
+  }
+
+  /** Four whole elements, loaded and transposed, cost less than one gather of a word from each. */
+  private gatherOfFour(address: Value, component: number): Value {
+    let columnAt = this.gathered.get(address);
+    if (columnAt?.region !== this.region) {
+      const rows = FOUR.map((lane) => this.emit("gatherFours", [address], lane, "heap"));
+      columnAt = Object.assign(this.transpose(rows), { region: this.region });
+      this.gathered.set(address, columnAt);
+    }
+    return columnAt(component);
+  }
+
+  private scatter({ args, memory }: Value, vector: number): Value {
+    const [address, mask, ...stored] = args.map((arg) => this.vectorOf(arg, vector));
+    if (stored.length < 4) return stored.map((word, i) => this.emit("scatter", [address, mask, word], i, memory))[0];
+    const columnAt = this.transpose(stored);
+    return FOUR.map((lane) => this.emit("scatterFours", [address, mask, columnAt(lane)], lane, memory))[0];
+  }
+
+  /** Transposes each four lanes of four vectors. Only the columns that are asked for are computed. */
+  private transpose(rows: readonly Value[]): (column: number) => Value {
+    const halves: Value[][] = [];
+    return (column) => {
+      halves[column >> 1] ??= [0, 2].map((row) => this.emit("zip", rows.slice(row, row + 2), column >> 1));
+      return this.emit("zip", halves[column >> 1], 2 + (column & 1));
+    };
   }
 
   /** Each element of a private array is a row with a word for each lane. */
@@ -135,7 +168,7 @@ export class VectorWriter {
     const { slots } = this;
     const { vectorLanes } = slots.shape;
     const [index] = access.args;
-    const [stored, mask] = access.args.slice(1).map((arg) => this.vectorOf(arg, vector));
+    const [mask, stored] = access.args.slice(1).map((arg) => this.vectorOf(arg, vector));
     const rowWords = this.countOf(array) * vectorLanes;
     const rowShift = slots.constant(Math.log2(rowWords));
     const row = access.immediate + (index.op === "constant" ? index.immediate : 0);
@@ -143,7 +176,7 @@ export class VectorWriter {
     if (index.uniformity === LANE) {
       const columns = slots.perLane([...Array(vectorLanes).keys()], 0);
       const address = this.emit("iadd", [this.emit("shl", [this.vectorOf(index, vector), rowShift]), columns]);
-      return this.emit(stored ? "scatter" : "gather", stored ? [address, stored, mask] : [address], offset, "scratch");
+      return this.emit(stored ? "scatter" : "gather", stored ? [address, mask, stored] : [address], offset, "scratch");
     }
     const address = index.op === "constant" ? [] : [this.emit("shl", [this.wordOf(index), rowShift])];
     for (const word of address) word.uniformity = PACKET;

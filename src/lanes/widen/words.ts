@@ -9,7 +9,7 @@ const WORD_PRIMITIVES = [
 
 export type WordPrimitive = (typeof WORD_PRIMITIVES)[number];
 
-const ON_WORDS: ReadonlySet<string> = new Set([...WORD_PRIMITIVES, "not", "load"]);
+const ON_WORDS: ReadonlySet<string> = new Set([...WORD_PRIMITIVES, "not", "load", "loadOfFour"]);
 const isShift = (op: string): boolean => op === "shl" || op === "shr" || op === "sar";
 
 /**

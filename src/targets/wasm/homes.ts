@@ -73,7 +73,8 @@ export class Homes {
     }
   }
 
-  pushVector(value: Value): void {
+  /** Under a condition, a vector must not be left in a local for later. */
+  pushVector(value: Value, mayHold = true): void {
     const { out } = this;
     const local = this.held.get(value);
     if (local !== undefined) out.op(OPCODE.localGet, local);
@@ -84,7 +85,7 @@ export class Homes {
     } else {
       out.op(OPCODE.localGet, SCRATCH);
       this.access(SIMD.load, value);
-      if (this.stretchEnd > 0) out.op(OPCODE.localTee, this.hold(value));
+      if (mayHold && this.stretchEnd > 0) out.op(OPCODE.localTee, this.hold(value));
     }
   }
 

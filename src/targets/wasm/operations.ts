@@ -1,6 +1,6 @@
 import { HEADER } from "../../lanes/kernel.ts";
 import { LIMITS } from "../../lanes/limits.ts";
-import { isWord, type Value } from "../../lanes/nodes.ts";
+import { isWord, type Value, ZIPS } from "../../lanes/nodes.ts";
 import { wordIn } from "../../lanes/widen/slots.ts";
 import type { WordPrimitive } from "../../lanes/widen/words.ts";
 import { OPCODE, SIMD, TYPE, type WasmBytes } from "./encoding.ts";
@@ -32,14 +32,18 @@ export class OperationEncoder {
         break;
       case "scatter":
         for (const lane of LANES) {
-          homes.pushWord(c, lane);
-          out.bytes(OPCODE.if, TYPE.none);
-          this.pushAddress(value, a, lane);
-          homes.pushWord(b, lane);
-          out.byte(OPCODE.i32Store);
-          out.at(immediate);
-          out.byte(OPCODE.end);
+          this.where(b, lane, () => {
+            this.pushAddress(value, a, lane);
+            homes.pushWord(c, lane);
+            out.byte(OPCODE.i32Store);
+            out.at(immediate);
+          });
         }
+        break;
+      case "scatterFours":
+        this.where(b, immediate, () =>
+          this.access(SIMD.store, { ...value, immediate: 0 }, a, immediate, () => homes.pushVector(c, false)),
+        );
         break;
       case "refuel":
         this.setWord(HEADER.fuel, () => out.i32Const(LIMITS.fuel));
@@ -81,11 +85,17 @@ export class OperationEncoder {
         loadUpTo(LANES.length - 1);
         break;
       }
+      case "gatherFours":
+        this.access(SIMD.load, { ...value, immediate: 0 }, a, immediate);
+        break;
       case "shuffle":
+      case "zip":
         homes.pushVector(a);
-        homes.pushVector(a);
+        homes.pushVector(b ?? a);
         out.simd(SIMD.shuffle);
-        for (const lane of LANES) for (const byte of LANES) out.byte(4 * ((immediate >> (2 * lane)) & 3) + byte);
+        for (const lane of op === "zip" ? ZIPS[immediate] : LANES.map((to) => (immediate >> (2 * to)) & 3)) {
+          for (const byte of LANES) out.byte(4 * lane + byte);
+        }
         break;
       case "shl":
       case "shr":
@@ -133,6 +143,13 @@ export class OperationEncoder {
       out.simd(SIMD.replaceLane);
       out.byte(lane);
     }
+  }
+
+  private where(mask: Value, lane: number, write: () => void): void {
+    this.homes.pushWord(mask, lane);
+    this.out.bytes(OPCODE.if, TYPE.none);
+    write();
+    this.out.byte(OPCODE.end);
   }
 
   private pushAddress({ memory }: Value, index: Value | undefined, lane = 0): void {

@@ -20,9 +20,10 @@ export const AVX = {
   vmovups128Store: plain(0x11, true),
   vmovssStore: withF3(0x11, true),
   vmovdToGeneral: with66(0x7e, true),
-  vmovmskps: plain(0x50),
+  vinsertf128: in3A(0x18),
+  vextractf128: in3A(0x19),
+  vblendps: in3A(0x0c),
   vbroadcastss: in38(0x18),
-  vgatherdps: in38(0x92),
   vtestps: in38(0x0e),
   vblendvps: in3A(0x4a),
   vpermilps: in3A(0x04),
@@ -34,6 +35,9 @@ export const AVX = {
   vcvttps2dq: withF3(0x5b),
   shiftByImmediate: with66(0x72),
 } as const;
+
+/** `vunpcklps`, `vunpckhps`, `vunpcklpd` and `vunpckhpd`, in the order of the lane program's zips. */
+export const ZIPS = [plain(0x14), plain(0x15), with66(0x14), with66(0x15)];
 
 /** `vcmpps`'s quiet predicates. Only `notEqual` holds for NaN. */
 export const PREDICATE = {
@@ -63,8 +67,6 @@ export const GENERAL = {
   zeroExtendByte: [0x0f, 0xb6],
   compare: [0x3b],
   test: [0x85],
-  loadAddress: [0x8d],
-  bitScanForward: [0x0f, 0xbc],
 } as const;
 export const EXTENSION = { add: 0, sub: 5, negate: 3, shl: 4, shr: 5, sar: 7 } as const;
 export const moveIf = (condition: number): number[] => [0x0f, 0x40 | condition];

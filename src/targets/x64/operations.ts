@@ -4,8 +4,8 @@ import { HEADER } from "../../lanes/kernel.ts";
 import { LIMITS } from "../../lanes/limits.ts";
 import type { Value } from "../../lanes/nodes.ts";
 import { type Slots, wordIn } from "../../lanes/widen/slots.ts";
-import { type Address, type Assembler, CONDITION, type Label, newLabel, R8, R9, RAX } from "./assembler.ts";
-import { inScratch, SPARE, VECTOR_LANES } from "./frame.ts";
+import { type Address, type Assembler, CONDITION, type Label, R8 } from "./assembler.ts";
+import { inScratch, SPARE } from "./frame.ts";
 import {
   AVX,
   EXTENSION,
@@ -16,7 +16,9 @@ import {
   SIMPLE,
   type Simple,
   type SimplePrimitive,
+  ZIPS,
 } from "./instructions.ts";
+import { LaneAccess } from "./lane-access.ts";
 import type { Registers, Tenant } from "./registers.ts";
 import type { WordWriter } from "./words.ts";
 
@@ -24,7 +26,7 @@ import type { WordWriter } from "./words.ts";
 export interface KernelWriting {
   readonly assembler: Assembler;
   readonly slots: Slots;
-  /** The word offset of two vectors that any one sequence of instructions may use. */
+  /** The word offset of a vector that any one sequence of instructions may use. */
   readonly workspace: number;
   readonly halt: Label;
 }
@@ -34,10 +36,12 @@ export class OperationWriter {
   private readonly assembler: Assembler;
   private readonly registers: Registers;
   private readonly words: WordWriter;
+  private readonly lanes: LaneAccess;
 
   constructor(kernel: KernelWriting, registers: Registers, words: WordWriter) {
     this.kernel = kernel;
     this.words = words;
+    this.lanes = new LaneAccess(kernel.assembler, registers, words);
     this.assembler = kernel.assembler;
     this.registers = registers;
   }
@@ -88,13 +92,12 @@ export class OperationWriter {
         assembler.vex(op === "broadcast" ? AVX.vbroadcastss : AVX.vmovups, result, 0, address);
         return result;
       }
-      case "gather": {
-        const [index, result] = [registers.load(a), registers.forResult({ isWrittenEarly: true })];
-        assembler.vex(AVX.vpcmpeqd, SPARE, SPARE, SPARE);
-        assembler.vex(AVX.vxorps, result, result, result);
-        assembler.vex(AVX.vgatherdps, result, SPARE, { ...this.words.addressOf(value), index });
-        return result;
-      }
+      case "gather":
+        return this.lanes.gather(value, a);
+      case "gatherFours":
+        return this.lanes.gatherFours(value, a);
+      case "zip":
+        return this.simple({ encoding: ZIPS[immediate] }, a, b);
       case "storeVector":
       case "storeWord":
         assembler.vex(
@@ -105,7 +108,8 @@ export class OperationWriter {
         );
         return undefined;
       case "scatter":
-        this.scatter(value, a, b, c);
+      case "scatterFours":
+        this.lanes[op](value, a, b, c);
         return undefined;
       case "refuel":
       case "enterLoop":
@@ -170,29 +174,6 @@ export class OperationWriter {
     assembler.vex(AVX.vcmpps, SPARE, SPARE, this.constant(wordOfFloat(2 ** 31)), PREDICATE.greaterOrEqual);
     assembler.vex(AVX.vxorps, result, result, SPARE);
     return result;
-  }
-
-  /** AVX2 has no scatter, so this loops over the set bits of the mask. */
-  private scatter(value: Value, index: Tenant, stored: Tenant, mask: Tenant): void {
-    const { assembler, registers } = this;
-    const [indices, words] = [this.kernel.workspace, this.kernel.workspace + VECTOR_LANES];
-    const [next, done] = [newLabel(), newLabel()];
-    assembler.vex(AVX.vmovupsStore, registers.load(index), 0, inScratch(indices));
-    assembler.vex(AVX.vmovupsStore, registers.load(stored), 0, inScratch(words));
-    assembler.vex(AVX.vmovmskps, R8, 0, registers.load(mask));
-    assembler.general(GENERAL.test, R8, R8);
-    assembler.jumpIf(CONDITION.zero, done);
-    assembler.bind(next);
-    assembler.bytes(0xf3); // makes it tzcnt, which is faster on AMD
-    assembler.general(GENERAL.bitScanForward, RAX, R8);
-    assembler.general(GENERAL.load, R9, inScratch(words, RAX));
-    assembler.general(GENERAL.load, RAX, inScratch(indices, RAX));
-    assembler.general(GENERAL.store, R9, { ...this.words.addressOf(value), index: RAX });
-    assembler.general(GENERAL.loadAddress, RAX, { base: R8, index: undefined, displacement: -1 });
-    assembler.general(GENERAL.and, R8, RAX);
-    assembler.jumpIf(CONDITION.notZero, next);
-    assembler.bind(done);
-    this.words.forget();
   }
 
   private spend(turnCount: number, fuel: number): void {

@@ -38,7 +38,7 @@ function writeEntry({ assembler, slots, halt }: KernelWriting, main: Label, conv
 }
 
 function encode({ functions, slots }: VectorProgram, convention: CallingConvention): Uint8Array {
-  const kernel = { assembler: new Assembler(), slots, workspace: slots.reserve(2), halt: newLabel() };
+  const kernel = { assembler: new Assembler(), slots, workspace: slots.reserve(1), halt: newLabel() };
   const entries = new Map(functions.map((fn) => [fn, newLabel()]));
   writeEntry(kernel, [...entries.values()].at(-1) as Label, convention);
   for (const fn of functions) new FunctionWriter(kernel, fn, entries).write(fn);
