@@ -1,4 +1,4 @@
-// Two thousand blended branches, grown by a recursive function. Pruning makes them cheap.
+// Over 3,600 blended branches and buds, grown by a recursive function. Pruning makes them cheap.
 import { capsule, directionalLight, mix, plane, type Shape, scene, sky, sphere, time, union } from "marchlight";
 
 type Point = [number, number, number];

@@ -35,6 +35,8 @@ export interface Camera {
   readonly sceneSize: number;
   /** How far beyond the target the subject may reach. Haze starts only there. */
   readonly depth: number;
+  /** Under 1 for a long lens, whose pixels cover less at the same distance. */
+  readonly breadth: number;
 }
 
 /** From the target to the camera, when nothing says otherwise. */
@@ -92,6 +94,7 @@ export function cameraOf(how: CameraOptions, subject: Box | undefined): Camera {
     isOrthographic: oneOf("The camera's projection", given.projection ?? "perspective", PROJECTIONS) === "orthographic",
     shift: vector("The camera's shift", given.shift ?? [0, 0], 2),
     far: given.far === undefined ? undefined : positive("The camera's far", given.far),
+    breadth: Math.min(tangent / Math.tan(Math.PI / 8), 1),
     sceneSize: Math.min(reach * Math.min(tangent, 1), isEndless ? Infinity : 1.5 * radius) || radius,
     depth: isEndless ? 0 : Math.hypot(...aim.map((part, axis) => part - centre[axis])) + radius,
   };

@@ -54,6 +54,7 @@ function paintEvenly(form: Form, trait: TraitName, value: readonly Scalar[]): Fo
     children: [form],
     extent: form.extent,
     plane: form.spec.plane,
+    isPaint: true,
     paints: value.every((part, i) => part === TRAITS[trait][i]) ? [] : [trait],
     write: ({ b, sampling, child }, p, numbers) =>
       sampling.mapTraits(child(p), (each) => (each === trait ? b.vector(...numbers) : undefined)),
@@ -68,6 +69,7 @@ function paintByPosition(form: Form, trait: TraitName, valueAt: (p: Vector) => S
     children: [form],
     extent: form.extent,
     plane: form.spec.plane,
+    isPaint: true,
     paints: [trait],
     write: ({ b, sampling, child, run }, p, captured) =>
       sampling.mapTraits(child(p), (each) =>

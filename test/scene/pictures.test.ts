@@ -66,6 +66,20 @@ test("a bare shape is framed whole, whatever its size and place", async () => {
   expect(coverOf(small.slice(0, 4 * 64)) + coverOf(small.slice(-4 * 64))).toBe(0);
 });
 
+test("a long lens sees a far shape as a short one sees it near, with no haze or swelling", async () => {
+  const from = (distance) => {
+    const fov = (360 / Math.PI) * Math.atan(1.5 / distance);
+    return pixelsOf(scene({ shape: sphere(1), background: "#000", camera: { position: [0, 0, distance], fov } }));
+  };
+  expect(agreement(await from(1000), await from(100), 8)).toBeGreaterThan(0.99);
+  expect(coverOf(await from(1000)) / (Math.PI * 24 ** 2)).toBeCloseTo(1, 1);
+});
+
+test("paint over a shape and its ground changes neither the framing nor the surface", async () => {
+  const shape = union([box(1), plane({ height: -0.5 })]);
+  expect(await pixelsOf(shape.color("#c96"), { view: "normal" })).toEqual(await pixelsOf(shape, { view: "normal" }));
+});
+
 test("light falls by the cosine, and not at all in a shadow", async () => {
   const matte = { model: "blinn-phong", color: param("tint", [0.8, 0.4, 0.2]), specular: 0 };
   const lights = [directionalLight({ from: [4, 0, 3], color: "#fff", intensity: 1 }), ambientLight({ intensity: 0.1 })];

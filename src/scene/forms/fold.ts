@@ -123,8 +123,9 @@ export function fold(operation: Operation, joint: Joint, members: readonly Membe
 export const operandsOf = (form: Form): Form[] | undefined =>
   folds.get(form)?.steps.flatMap((step) => membersOf(step).map((member) => member.form));
 
-/** Takes the planes out of a sharp union, since a ray meets them in one step. */
+/** Takes the planes out of a sharp union, since a ray meets them in one step. The rest is only for distances. */
 export function splitPlanes(form: Form): { planes: (readonly Scalar[])[]; rest?: Form } {
+  if (form.spec.isPaint) return splitPlanes(form.children[0]);
   if (form.spec.plane) return { planes: [form.spec.plane] };
   const fold = folds.get(form);
   if (fold?.operation !== "union" || fold.joint !== "sharp") return { planes: [], rest: form };

@@ -42,6 +42,8 @@ export interface FormSpec {
   readonly cost?: number;
   /** The traits that it gives a value other than the default. */
   readonly paints?: readonly TraitName[];
+  /** Set if its field is just that of its child. */
+  readonly isPaint?: boolean;
   /** Set on a flat surface, which rays need not march to: its normal and its height along that. */
   readonly plane?: readonly Scalar[];
   /** For this field to be exact below `band`, below what must its children be? The same, unless it says. */

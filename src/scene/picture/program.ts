@@ -44,7 +44,7 @@ function veiled(linker: Linker, scene: Scene, camera: Camera, hit: Expr, directi
 
   const distance = hit.member("distance");
   const [start, far, density] = linker.lower(b, [
-    min(backOf(camera), mul(farOf(camera), 0.6)),
+    camera.far === undefined ? backOf(camera) : min(backOf(camera), mul(camera.far, 0.9)),
     farOf(camera),
     fog.density,
   ]);

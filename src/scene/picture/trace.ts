@@ -81,7 +81,10 @@ export function gradientOf(b: Builder, field: IrFunction, p: Expr, step: Expr): 
 
 /** How near counts as touching, after a ray has come this far. */
 export const toleranceAt = ({ camera }: Scene, travelled: Expr): Expr =>
-  travelled.max(camera.sceneSize / 2).mul(TUNING.hitTolerance);
+  travelled
+    .mul(camera.breadth)
+    .max(camera.sceneSize / 2)
+    .mul(TUNING.hitTolerance);
 
 /** A field that only has to find surfaces must be exact this far out, or a mere bound could pass for a hit. */
 export const surfaceBandOf = ({ camera }: Scene): number => 4 * TUNING.hitTolerance * camera.sceneSize;
