@@ -4,7 +4,7 @@ import * as messages from "../diagnostics/messages/cli.ts";
 import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { statsOf } from "../node/files.ts";
 import { type MediaLibrary, NO_MEDIA } from "../node/media.ts";
-import { isScenePath, type ShaderSource, sourceFromFile } from "../node/source.ts";
+import { isScenePath, type ShaderSource, type SourceOptions, sourceFromFile } from "../node/source.ts";
 import { loadProject } from "../project/load.ts";
 import type { Playable } from "../render/playable.ts";
 import type { CompileOptions as SceneFlags } from "../scene/picture/program.ts";
@@ -19,16 +19,19 @@ export interface OpenedFile {
   identity(): string;
 }
 
-export function shaderSourceOf(path: string, flags: SourceFlags): ShaderSource {
-  return sourceFromFile(path, {
+export function sourceOptionsOf(flags: SourceFlags): SourceOptions {
+  return {
     includeFolders: flags.include,
     defines: flags.define,
     channels: flags.channel,
     mediaFolders: flags.media,
     placeholderMedia: flags.placeholderMedia,
     shader: flags.shader,
-  });
+  };
 }
+
+export const shaderSourceOf = (path: string, flags: SourceFlags): ShaderSource =>
+  sourceFromFile(path, sourceOptionsOf(flags));
 
 export async function openFile(path: string, flags: SourceFlags & SceneFlags): Promise<OpenedFile> {
   if (isScenePath(path))

@@ -29,13 +29,15 @@ export function isInside(folder: string, file: string): boolean {
   return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }
 
-export function readText(path: string): string {
+export function readBytes(path: string): Buffer {
   try {
     const stats = statSync(path);
     if (!stats.isFile() && !stats.isFIFO()) throw new Error(messages.notAFile());
     if (stats.size > MAX_SOURCE_MB * 2 ** 20) throw new Error(messages.fileTooLarge(MAX_SOURCE_MB));
-    return new TextDecoder().decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     return fail(messages.cannotRead(path, causeOf(error)));
   }
 }
+
+export const readText = (path: string): string => new TextDecoder().decode(readBytes(path));

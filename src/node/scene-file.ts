@@ -34,7 +34,7 @@ const runningCopy: Plugin = {
   },
 };
 
-const bundling = (path: string) =>
+export const bundling = (path: string) =>
   ({
     entryPoints: [resolve(path)],
     absWorkingDir: process.cwd(),
@@ -52,16 +52,24 @@ const bundling = (path: string) =>
     },
   }) satisfies BuildOptions;
 
-/** Lines and columns count from 0. */
-const spanIn = (name: string, line: number, column: number): Span | undefined =>
-  isFile(name) ? spanAt({ name, text: readText(name) }, { line: line + 1, column: column + 1 }) : undefined;
+const readIfFile = (name: string): string | undefined => (isFile(name) ? readText(name) : undefined);
 
-function diagnosticOf({ text, location }: Message): Diagnostic {
+/** Lines and columns count from 0. */
+function spanIn(name: string, line: number, column: number, read = readIfFile): Span | undefined {
+  const text = read(name);
+  return text === undefined ? undefined : spanAt({ name, text }, { line: line + 1, column: column + 1 });
+}
+
+export function diagnosticOf({ text, location }: Message, read = readIfFile): Diagnostic {
   const message =
     text.replace('"running:', '"') + (location?.suggestion ? sceneHostMessages.suggestion(location.suggestion) : "");
   // esbuild counts columns in bytes.
   const column = location ? Buffer.from(location.lineText).subarray(0, location.column).toString().length : 0;
-  return { severity: "error", message, span: location ? spanIn(location.file, location.line - 1, column) : undefined };
+  return {
+    severity: "error",
+    message,
+    span: location ? spanIn(location.file, location.line - 1, column, read) : undefined,
+  };
 }
 
 /** The innermost line of the user's own on an error's stack. Only a failed run pays for the source map. */
@@ -105,7 +113,7 @@ export async function loadSceneFile(path: string): Promise<SceneFile> {
   readText(path);
   const { outputFiles, metafile } = await build({ ...bundling(path), metafile: true }).catch(
     (failure: BuildFailure) => {
-      throw failure.errors ? new MarchlightError(failure.errors.map(diagnosticOf)) : failure;
+      throw failure.errors ? new MarchlightError(failure.errors.map((error) => diagnosticOf(error))) : failure;
     },
   );
   const exported = await run(path, outputFiles[0].text);

@@ -68,8 +68,12 @@ function sourceOf(
 /** A shader or Shadertoy JSON file. Like a C file, it may include whatever its user can read. */
 export function sourceFromFile(path: string, options: SourceOptions = {}): ShaderSource {
   if (isScenePath(path)) fail(messages.sceneIsNotShader(path));
-  return sourceOf({ name: withSlashes(path), text: readText(path) }, options, dirname(path), () => true);
+  return sourceOfFile({ name: withSlashes(path), text: readText(path) }, options);
 }
+
+/** The same, for a file whose text is already at hand. */
+export const sourceOfFile = (file: SourceFile, options: SourceOptions): ShaderSource =>
+  sourceOf(file, options, dirname(file.name), () => true);
 
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {

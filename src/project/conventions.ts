@@ -7,7 +7,7 @@ type PlainSource = Exclude<InputSource["kind"], "textureSizes" | "parameter">;
 
 export const channelNames = (count: number): string[] => Array.from({ length: count }, (_, i) => `iChannel${i}`);
 
-const SHADERTOY: Supplied = {
+export const SHADERTOY: Supplied = {
   iResolution: ["vec3", { kind: "resolution" }],
   iTime: ["float", { kind: "time" }],
   iTimeDelta: ["float", { kind: "timeDelta" }],

@@ -6,7 +6,7 @@ import { compileFile, loadShaderFiles } from "./shader-files.ts";
 import type { ProjectUnit } from "./unit.ts";
 
 /** No GLSL starts with a bracket. */
-const isJson = ({ name, text }: SourceFile): boolean => /^\s*[[{]/.test(text) || /\.json$/i.test(name);
+export const isJson = ({ name, text }: SourceFile): boolean => /^\s*[[{]/.test(text) || /\.json$/i.test(name);
 
 /** Compiles a shader, with the files that it names, or a Shadertoy JSON file. Media are described, and not read. */
 export async function loadProject(source: SourceFile, options: ProjectOptions = {}): Promise<Program> {

@@ -145,6 +145,12 @@ class ShadertoyProject {
 export const compileImageTab = (file: SourceFile, options: ProjectOptions): CompiledPass =>
   new ShadertoyProject(file, options).compile("Image");
 
+/** Every tab, in the file's order. */
+export function tabsOf(file: SourceFile, options: ProjectOptions): SourceFile[] {
+  const project = new ShadertoyProject(file, options);
+  return [...project.passes.keys()].map((name) => project.tab(name));
+}
+
 const TARGET_ORDER = [
   ["buffer", "buffer"],
   ["cubemap", "cube"],

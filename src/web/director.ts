@@ -94,10 +94,11 @@ export class Director {
     });
   }
 
-  /** Draws a frame at full resolution now. */
+  /** The next frame, at full resolution. With feedback it is drawn too, so that the picture is the one that those buffers lead to. */
   capture(): Promise<Capture> {
     return this.inTurn(async () => {
       const { size } = this.hand.viewport;
+      if (this.projector.feedback.length === 0) return { size, state: this.nextState(size), buffers: new Map() };
       const buffers = await this.projector.readFeedback(size);
       await this.drawNew(size);
       this.wake();
@@ -159,14 +160,18 @@ export class Director {
     return isWanted ? { ...last, sample: last.sample + 1, signal: undefined } : undefined;
   }
 
+  private nextState(size: Size): FrameState {
+    const given = this.hand.stateAt(size);
+    const elapsed = this.last && this.frame > 0 ? given.time - this.last.state.time : 0;
+    return { ...given, frame: this.frame, timeDelta: elapsed > 0 ? elapsed : 1 / 60 };
+  }
+
   private drawNew(size: Size): Promise<number> {
-    const { hand, last, projector } = this;
+    const { hand, projector } = this;
     // Shaders fill their buffers in frame 0, and a new size has emptied them.
     if (projector.feedback.length > 0 && !isSameSize(size, projector.size)) this.frame = 0;
     this.isStale = false;
-    const given = hand.stateAt(size);
-    const elapsed = last && this.frame > 0 ? given.time - last.state.time : 0;
-    const state = { ...given, frame: this.frame, timeDelta: elapsed > 0 ? elapsed : 1 / 60 };
+    const state = this.nextState(size);
     if (hand.isPlaying() || projector.feedback.length > 0) this.frame++;
     return this.draw({ state, size, sample: 0, pass: hand.pass() });
   }

@@ -170,7 +170,7 @@ export class Player extends EventTarget {
     return (this.director ?? fail(messages.nothingLoaded())).snapshot();
   }
 
-  /** Draws a frame, and gives what the inspector needs to replay it. */
+  /** What the inspector needs to replay the frame of this moment. */
   async capture(): Promise<Capture> {
     return (this.director ?? fail(messages.nothingLoaded())).capture();
   }

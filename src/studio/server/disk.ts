@@ -1,0 +1,60 @@
+/** Text files, read for the editor and written back in the form that they had. */
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { constants, readFileSync } from "node:fs";
+import { access, writeFile } from "node:fs/promises";
+import { fail } from "../../diagnostics/diagnostic.ts";
+import * as messages from "../../diagnostics/messages/studio.ts";
+import { replaceFile } from "../../node/atomic.ts";
+import { isFile, readBytes } from "../../node/files.ts";
+
+const BYTE_ORDER_MARK = "\ufeff";
+const OVERTAKEN = Symbol("overtaken");
+
+export const digestOf = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("base64url");
+
+/** Latin-1 gives every byte a character, so a file in any older encoding comes back as it was. */
+const encodingOf = (bytes: Buffer): BufferEncoding => (isUtf8(bytes) ? "utf8" : "latin1");
+
+export function readForEditing(path: string): { text: string; version: string } {
+  const bytes = readBytes(path);
+  const text = bytes.toString(encodingOf(bytes));
+  return { text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), version: digestOf(bytes) };
+}
+
+/** Gives text the encoding, the byte order mark and the line ends of `model`. */
+function encodeLike(model: Buffer, text: string, path: string): Buffer {
+  const encoding = encodingOf(model);
+  if (encoding === "latin1" && /[\u0100-\uffff]/.test(text)) fail(messages.notUnicode(path));
+  const before = model.toString(encoding);
+  const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+  return Buffer.from(mark + text.replaceAll("\n", /\r\n?|\n/.exec(before)?.[0] ?? "\n"), encoding);
+}
+
+/**
+ * Replaces a file atomically, and gives its new version; or gives nothing, if its version is no longer `base`.
+ * `sourceOf` says where the file is read from, which for an example is the package until it is first saved.
+ */
+export async function saveEdit(
+  path: string,
+  text: string,
+  base: string,
+  sourceOf: (path: string) => string,
+): Promise<string | undefined> {
+  const current = (): Buffer | undefined => (isFile(sourceOf(path)) ? readFileSync(sourceOf(path)) : undefined);
+  const bytes = encodeLike(current() ?? Buffer.alloc(0), text, path);
+  try {
+    await replaceFile(path, async (draft) => {
+      // A rename would replace even a file that is marked read-only.
+      if (isFile(path)) await access(path, constants.W_OK);
+      await writeFile(draft, bytes);
+      // Checked last, so that the least time passes before the rename.
+      const found = current();
+      if ((found ? digestOf(found) : "") !== base) throw OVERTAKEN;
+    });
+  } catch (error) {
+    if (error === OVERTAKEN) return undefined;
+    throw error;
+  }
+  return digestOf(bytes);
+}

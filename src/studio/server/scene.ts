@@ -1,0 +1,49 @@
+/** Bundles a scene for the page, which runs it. The server never does. */
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { type BuildFailure, build, type Plugin } from "esbuild";
+import { MarchlightError } from "../../diagnostics/diagnostic.ts";
+import * as messages from "../../diagnostics/messages/studio.ts";
+import { bundling, diagnosticOf } from "../../node/scene-file.ts";
+import type { Build } from "../protocol.ts";
+import type { Reader } from "./reader.ts";
+
+/** Reads the user's own files through the project. Packages are left to esbuild. */
+const throughReader = (entry: string, reader: Reader): Plugin => ({
+  name: "project",
+  setup(bundler) {
+    const isOwn = (path: string): boolean => !relative(dirname(entry), path).split(sep).includes("node_modules");
+    bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+      // A folder changes when a file that is still missing appears in it.
+      if (path.startsWith(".") && kind !== "entry-point" && isOwn(resolveDir))
+        reader.watch(dirname(join(resolveDir, path)));
+      return kind === "entry-point" ? { path: entry } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
+      const contents = isOwn(path) ? reader.read(relative(".", path).replaceAll(sep, "/")) : undefined;
+      return contents === undefined ? undefined : { contents, loader: "default" };
+    });
+  },
+});
+
+export async function buildScene(name: string, reader: Reader): Promise<Omit<Build, "files">> {
+  const usual = bundling(name);
+  const { outputFiles } = await build({
+    ...usual,
+    platform: "browser",
+    target: "es2023",
+    sourcemap: "external",
+    sourcesContent: false,
+    plugins: [...usual.plugins, throughReader(resolve(name), reader)],
+  }).catch((failure: BuildFailure) => {
+    if (!failure.errors) throw failure;
+    const diagnostics = failure.errors.map((error) => {
+      const needsNode = error.notes.some(({ text }) => text.includes("built into node"));
+      return diagnosticOf(needsNode ? { ...error, text: messages.needsBrowser(`${error.text}.`) } : error, reader.read);
+    });
+    throw new MarchlightError(diagnostics);
+  });
+  const [sourceMap, code] = [".js.map", ".js"].map(
+    (end) => outputFiles.find(({ path }) => path.endsWith(end))?.text ?? "",
+  );
+  return { problems: [], recipe: { kind: "scene", name, code, sourceMap } };
+}
