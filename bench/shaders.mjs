@@ -81,7 +81,11 @@ function playLlvmpipe(job) {
     __EGL_VENDOR_LIBRARY_DIRS: join(prefix, "share/glvnd/egl_vendor.d"),
   };
   const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: "true", glsl_zero_init: "true", ...elsewhere };
-  const { status, stdout } = spawnSync(process.execPath, [pathOf("llvmpipe.mjs")], { input: JSON.stringify(job), env });
+  const { status, signal, stdout, stderr } = spawnSync(process.execPath, [pathOf("llvmpipe.mjs")], {
+    input: JSON.stringify(job),
+    env,
+  });
+  if (status !== 0 && job) throw new Error(`llvmpipe failed: ${signal ?? stderr}`);
   return status === 0 ? JSON.parse(stdout) : undefined;
 }
 

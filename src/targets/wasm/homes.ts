@@ -95,14 +95,14 @@ export class Homes {
     const constant = wordIn(value);
     if (constant !== undefined) out.i32Const(constant);
     else if (isWord(value)) out.op(OPCODE.localGet, this.wordLocalOf(value));
-    else if (this.held.has(value)) {
-      this.pushVector(value);
-      out.simd(SIMD.extractLane);
-      out.byte(lane);
-    } else {
+    else if (value.op === "slot") {
       out.op(OPCODE.localGet, SCRATCH);
       out.byte(OPCODE.i32Load);
-      out.at(this.offsetOf(value) + lane);
+      out.at(value.immediate + lane);
+    } else {
+      this.pushVector(value, false);
+      out.simd(SIMD.extractLane);
+      out.byte(lane);
     }
   }
 

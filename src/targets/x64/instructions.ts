@@ -22,7 +22,9 @@ export const AVX = {
   vmovdToGeneral: with66(0x7e, true),
   vinsertf128: in3A(0x18),
   vextractf128: in3A(0x19),
-  vblendps: in3A(0x0c),
+  vpextrd: in3A(0x16, true),
+  vmovmskps: plain(0x50),
+  vgatherdps: in38(0x92),
   vbroadcastss: in38(0x18),
   vtestps: in38(0x0e),
   vblendvps: in3A(0x4a),
@@ -68,7 +70,7 @@ export const GENERAL = {
   compare: [0x3b],
   test: [0x85],
 } as const;
-export const EXTENSION = { add: 0, sub: 5, negate: 3, shl: 4, shr: 5, sar: 7 } as const;
+export const EXTENSION = { add: 0, sub: 5, test: 0, negate: 3, shl: 4, shr: 5, sar: 7 } as const;
 export const moveIf = (condition: number): number[] => [0x0f, 0x40 | condition];
 export const setIf = (condition: number): number[] => [0x0f, 0x90 | condition];
 

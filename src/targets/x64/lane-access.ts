@@ -1,11 +1,8 @@
-/**
- * Memory at an address for each lane, a lane at a time. AVX2 has no scatter, and its gather is slower than this on AMD
- * and on Intel cores with the Downfall fix. Addresses and masks are read from their homes, which needs no shuffles.
- */
+/** Memory at an address for each lane. AVX2 gathers single words, and all the rest goes a lane at a time. */
 import type { Value } from "../../lanes/nodes.ts";
 import { type Address, type Assembler, CONDITION, newLabel, R8, R9 } from "./assembler.ts";
 import { SPARE, VECTOR_LANES } from "./frame.ts";
-import { AVX, GENERAL } from "./instructions.ts";
+import { AVX, EXTENSION, GENERAL } from "./instructions.ts";
 import type { Registers, Tenant } from "./registers.ts";
 import type { WordWriter } from "./words.ts";
 
@@ -22,57 +19,62 @@ export class LaneAccess {
     this.words = words;
   }
 
-  gather(access: Value, index: Tenant): number {
-    const result = this.registers.forResult();
-    for (let lane = 0; lane < VECTOR_LANES; lane++) {
-      this.assembler.vex(AVX.vbroadcastss, lane ? SPARE : result, 0, this.addressAt(access, index, lane));
-      if (lane) this.assembler.vex(AVX.vblendps, result, result, SPARE, 1 << lane);
-    }
+  gather(access: Value, indices: Tenant): number {
+    const { assembler, registers } = this;
+    const [index, result] = [registers.load(indices), registers.forResult({ isWrittenEarly: true })];
+    assembler.vex(AVX.vpcmpeqd, SPARE, SPARE, SPARE);
+    // A gather merges into its result, and would wait for whatever was there.
+    assembler.vex(AVX.vxorps, result, result, result);
+    assembler.vex(AVX.vgatherdps, result, SPARE, { ...this.words.addressOf(access), index });
     return result;
   }
 
-  gatherFours(access: Value, index: Tenant): number {
-    const [result, lane] = [this.registers.forResult(), access.immediate];
-    this.assembler.vex(AVX.vmovups128, result, 0, this.addressAt(access, index, lane, 0));
-    this.assembler.vex(AVX.vinsertf128, result, result, this.addressAt(access, index, lane + HALF, 0), 1);
+  gatherFours(access: Value, indices: Tenant): number {
+    const { assembler, registers } = this;
+    const [index, result] = [registers.load(indices), registers.forResult({ isWrittenEarly: true })];
+    assembler.vex(AVX.vmovups128, result, 0, this.addressAt(access, index, access.immediate, 0));
+    assembler.vex(AVX.vinsertf128, result, result, this.addressAt(access, index, access.immediate + HALF, 0), 1);
     return result;
   }
 
-  scatter(access: Value, index: Tenant, mask: Tenant, stored: Tenant): void {
-    for (let lane = 0; lane < VECTOR_LANES; lane++) {
-      this.where(mask, lane, () => {
-        this.loadLane(R9, stored, lane);
-        this.assembler.general(GENERAL.store, R9, this.addressAt(access, index, lane));
-      });
-    }
+  scatter(access: Value, ...operands: Tenant[]): void {
+    const [index, mask, stored] = operands.map((operand) => this.registers.load(operand));
+    this.whereActive(mask, [...Array(VECTOR_LANES).keys()], (lane) => {
+      const address = this.addressAt(access, index, lane, access.immediate);
+      this.extract(address, stored, lane);
+    });
   }
 
-  scatterFours(access: Value, index: Tenant, mask: Tenant, stored: Tenant): void {
-    const [source, lane] = [this.registers.load(stored), access.immediate];
-    this.where(mask, lane, () =>
-      this.assembler.vex(AVX.vmovups128Store, source, 0, this.addressAt(access, index, lane, 0)),
-    );
-    this.where(mask, lane + HALF, () =>
-      this.assembler.vex(AVX.vextractf128, source, 0, this.addressAt(access, index, lane + HALF, 0), 1),
-    );
+  scatterFours(access: Value, ...operands: Tenant[]): void {
+    const [index, mask, stored] = operands.map((operand) => this.registers.load(operand));
+    this.whereActive(mask, [access.immediate, access.immediate + HALF], (lane) => {
+      const address = this.addressAt(access, index, lane, 0);
+      if (lane < HALF) this.assembler.vex(AVX.vmovups128Store, stored, 0, address);
+      else this.assembler.vex(AVX.vextractf128, stored, 0, address, 1);
+    });
   }
 
-  private loadLane(register: number, tenant: Tenant, lane: number): void {
-    const home = this.registers.homeOf(tenant);
-    this.assembler.general(GENERAL.load, register, { ...home, displacement: home.displacement + 4 * lane });
+  /** Reading a lane back from a vector's home would be shorter, but stalls for three times as long. */
+  private extract(to: number | Address, vector: number, lane: number): void {
+    if (lane >= HALF) this.assembler.vex(AVX.vextractf128, vector, 0, SPARE, 1);
+    this.assembler.vex(AVX.vpextrd, lane < HALF ? vector : SPARE, 0, to, lane % HALF);
   }
 
-  private addressAt(access: Value, index: Tenant, lane: number, words = access.immediate): Address {
-    this.loadLane(R8, index, lane);
+  private addressAt(access: Value, index: number, lane: number, words: number): Address {
+    this.extract(R8, index, lane);
     return { base: this.words.addressOf(access).base, index: R8, displacement: 4 * words };
   }
 
-  private where(mask: Tenant, lane: number, write: () => void): void {
-    const skip = newLabel();
-    this.loadLane(R8, mask, lane);
-    this.assembler.general(GENERAL.test, R8, R8);
-    this.assembler.jumpIf(CONDITION.zero, skip);
-    write();
-    this.assembler.bind(skip);
+  private whereActive(mask: number, lanes: readonly number[], write: (lane: number) => void): void {
+    const { assembler } = this;
+    assembler.vex(AVX.vmovmskps, R9, 0, mask);
+    for (const lane of lanes) {
+      const skip = newLabel();
+      assembler.general(GENERAL.unary, EXTENSION.test, R9);
+      assembler.int32(1 << lane);
+      assembler.jumpIf(CONDITION.zero, skip);
+      write(lane);
+      assembler.bind(skip);
+    }
   }
 }
