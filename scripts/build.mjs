@@ -5,6 +5,7 @@ import { rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildBrowser } from "./build-browser.mjs";
 import { buildCli } from "./build-cli.mjs";
+import { buildStudio } from "./build-studio.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -35,6 +36,7 @@ await build({
 });
 await buildCli();
 await buildBrowser();
+await buildStudio();
 
 if (!process.argv.includes("--no-types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly"], { stdio: "inherit" });

@@ -5,6 +5,7 @@ import { runCommands } from "./run.ts";
 const COMMANDS: Readonly<Record<string, () => Promise<{ command: Command }>>> = {
   render: () => import("./render.ts"),
   check: () => import("./check.ts"),
+  studio: () => import("./studio.ts"),
   inspect: () => import("./inspect.ts"),
   mesh: () => import("./mesh.ts"),
   export: () => import("./export.ts"),

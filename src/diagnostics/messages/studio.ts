@@ -31,6 +31,8 @@ export const stopped = (): string =>
 
 export const changedOnDisk = (name: string): string => `${name} changed on disk while you were editing it.`;
 
+export const notSaved = (name: string): string => `${name} was not saved. First choose which version to keep.`;
+
 export const goneFromDisk = (name: string): string => `${name} is no longer on disk.`;
 
 export const draftsNotKept = (): string =>
@@ -44,6 +46,11 @@ export const copied = (): string => "Copied";
 
 export const lastGoodPicture = (): string => "Showing the last picture that worked";
 
+export const noPictureYet = (): string => "The picture appears once the error is fixed";
+
+export const sceneHasNoLines = (): string =>
+  "A scene's lines run once, to build it, and not for each pixel. Values are shown for the lines of a shader.";
+
 export const noVideoEncoder = (): string =>
   "This browser cannot encode video of that size. `marchlight render` can, with ffmpeg.";
 
@@ -51,4 +58,12 @@ export const workerFailed = (): string => "The studio's background worker stoppe
 
 /** Other messages name the command line's options. The page has fields in their place. */
 export const inPageTerms = (message: string): string =>
-  message.replace("with --function", "in the Function field").replace(/--bounds/g, "Bounds");
+  message
+    .replace("with --function", "in the Function field")
+    .replace("with --bounds", "in the Bounds field, as")
+    .replace("--bounds ", "");
+
+export const badBounds = (): string => "Bounds are six numbers: x0, y0, z0, x1, y1, z1.";
+
+export const meshFacts = (triangles: number, size: readonly number[]): string =>
+  `${triangles.toLocaleString("en-US")} triangles, ${size.map((side) => Number(side.toPrecision(3))).join(" × ")}`;

@@ -7,6 +7,10 @@ import { bundling, diagnosticOf } from "../../node/scene-file.ts";
 import type { Build } from "../protocol.ts";
 import type { Reader } from "./reader.ts";
 
+/** The page and its workers each run the scene, and must get the same one. This is Park and Miller's generator. */
+const SEEDED_RANDOM =
+  "let marchlightSeed = 123456789; const marchlightRandom = () => (marchlightSeed = marchlightSeed * 48271 % 2147483647) / 2147483647;";
+
 /** Reads the user's own files through the project. Packages are left to esbuild. */
 const throughReader = (entry: string, reader: Reader): Plugin => ({
   name: "project",
@@ -31,6 +35,8 @@ export async function buildScene(name: string, reader: Reader): Promise<Omit<Bui
     ...usual,
     platform: "browser",
     target: "es2023",
+    banner: { js: SEEDED_RANDOM },
+    define: { ...usual.define, "Math.random": "marchlightRandom" },
     sourcemap: "external",
     sourcesContent: false,
     plugins: [...usual.plugins, throughReader(resolve(name), reader)],
