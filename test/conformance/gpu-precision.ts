@@ -49,8 +49,9 @@ export const isCloseEnough: Judge = (outcome, expected) => {
     if (DOMAINS[operation]?.(...operands.map((numbers) => numbers[i] ?? numbers[0])) === false) return true;
     if (overload.result.scalar !== "float")
       return references[i] !== undefined && Math.abs(actual[i] - wanted[i]) <= (references[i].within ?? 0);
-    if (!references[i] || !isTame(wanted[i])) return true;
+    const isDefined = references[i] || operation === "unpackHalf2x16";
+    if (!isDefined || !isTame(wanted[i])) return true;
     const error = EXACT.test(operation) ? 0 : (ERRORS[operation] ?? USUAL_ERROR) * Math.max(Math.abs(wanted[i]), 1);
-    return Math.abs(actual[i] - wanted[i]) <= error + 2 * (references[i].within ?? 0);
+    return Math.abs(actual[i] - wanted[i]) <= error + 2 * (references[i]?.within ?? 0);
   });
 };

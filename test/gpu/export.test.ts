@@ -131,6 +131,11 @@ describe("marchlight export", () => {
     expect(readFileSync(path("s.glsl"), "utf8")).not.toContain("uniform");
   });
 
+  it("warns of a shader too long for drivers", () => {
+    const crowd = union(Array.from({ length: 2000 }, (_, i) => sphere(0.3).translate([i % 50, 0, i / 50])));
+    expect(toGlsl(crowd).warnings).toMatchObject([{ message: expect.stringMatching(/^This shader has [\d,]+ lines/) }]);
+  });
+
   it.skipIf(lacks("glslangValidator"))("says so when glslCanvas needs WebGL2", () => {
     const { stdout, stderr } = workspace({ "a.glsl": HASH }).run("export a.glsl -o - --host glslcanvas");
     expect(stderr).toContain("GLSL ES 1.00 lacks unsigned integers, so this is written as `#version 300 es`.");

@@ -16,6 +16,10 @@ export const needsWebGl2 = (feature: string): string =>
   `GLSL ES 1.00 lacks ${feature}, so this is written as \`#version 300 es\`. ` +
   "That runs in glslViewer and in glsl-canvas for VS Code, but not in the original glslCanvas, which is WebGL 1.";
 
+export const veryLong = (lines: number): string =>
+  `This shader has ${lines.toLocaleString("en-US")} lines, and a GPU's driver may take minutes to compile it or give up. ` +
+  "A scene of many shapes runs far better as a page, where it can be pruned.";
+
 export const unknownFormat = (path: string, formats: readonly string[]): string =>
   `Cannot tell from "${path}" what to export. End it in ${formats.map((format) => `.${format}`).join(", ")}, or give \`--format\`.`;
 

@@ -1,4 +1,4 @@
-import { fail, warning } from "../../diagnostics/diagnostic.ts";
+import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/export.ts";
 import type { Channel, Pass } from "../../ir/program.ts";
 import { FLOAT } from "../../ir/types.ts";
@@ -11,7 +11,15 @@ import { effectsOfCalling } from "../../targets/text/effects.ts";
 import { checkOneOf } from "../limits.ts";
 import type { Playable } from "../playable.ts";
 import { CANVAS_UNIFORMS, fitted, GLSL_CANVAS, type Host, NO_SIZE, SHADERTOY, type Supplied } from "./hosts.ts";
-import { comment, describeChannel, type Exported, type ExportOptions, fixedValuesOf, passToExport } from "./pass.ts";
+import {
+  comment,
+  describeChannel,
+  type Exported,
+  type ExportOptions,
+  exported,
+  fixedValuesOf,
+  passToExport,
+} from "./pass.ts";
 
 export const HOSTS = ["shadertoy", "glslcanvas"] as const;
 
@@ -75,7 +83,7 @@ function forShadertoy(pass: Pass, slots: ReadonlyMap<number, Channel>, options: 
   const main = write(module, pass);
   const notes = [...slots].map(([slot, channel]) => comment(`iChannel${slot}: ${describeChannel(channel)}`));
   const end = braced("void mainImage(out vec4 fragColor, in vec2 fragCoord)", [`fragColor = ${main}(fragCoord);`]);
-  return { text: joined(notes, module.source, end), warnings: [] };
+  return exported(joined(notes, module.source, end));
 }
 
 /** The uniforms that the source mentions. glslCanvas loads the file that a sampler's comment names. */
@@ -102,11 +110,11 @@ function forCanvas(pass: Pass, slots: ReadonlyMap<number, Channel>, options: Gls
     const { takesDerivatives } = effectsOfCalling(pass.entry.main);
     const extension = takesDerivatives ? "#extension GL_OES_standard_derivatives : enable\n" : "";
     const head = `${extension}#ifdef GL_ES\nprecision highp float;\nprecision highp int;\n#endif`;
-    return { text: finish(module, head, module.setup, "gl_FragColor"), warnings: [] };
+    return exported(finish(module, head, module.setup, "gl_FragColor"));
   } catch (error) {
     if (!(error instanceof BeyondEs100)) throw error;
     const text = finish(new GlslModule(options), `${GLSL_HEADER}\nout vec4 outColor;`, [], "outColor");
-    return { text, warnings: [warning(messages.needsWebGl2(error.message))] };
+    return exported(text, messages.needsWebGl2(error.message));
   }
 }
 

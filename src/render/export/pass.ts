@@ -1,5 +1,5 @@
 /** What the shader exporters share: choosing a pass, and fixing the inputs that a host does not supply. */
-import { type Diagnostic, fail } from "../../diagnostics/diagnostic.ts";
+import { type Diagnostic, fail, warning } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/export.ts";
 import { constantOfWords } from "../../ir/constants.ts";
 import type { Constant } from "../../ir/nodes.ts";
@@ -23,6 +23,17 @@ export interface ExportOptions {
 export interface Exported {
   readonly text: string;
   readonly warnings: readonly Diagnostic[];
+}
+
+/** Drivers inline every call, and their time grows faster than the source does. */
+const MANY_LINES = 5000;
+
+export function exported(text: string, ...notes: string[]): Exported {
+  const lines = text.split("\n").length;
+  return {
+    text,
+    warnings: [...notes, ...(lines > MANY_LINES ? [messages.veryLong(lines)] : [])].map((note) => warning(note)),
+  };
 }
 
 /** The pass to export, as it is rendered, with only the inputs and channels that it uses. */

@@ -4,7 +4,15 @@ import type { Input, InputSource, Pass } from "../../ir/program.ts";
 import { VEC2, VEC4 } from "../../ir/types.ts";
 import { type Wgsl, writeRenderShader } from "../../targets/wgsl/write.ts";
 import type { Playable } from "../playable.ts";
-import { comment, describeChannel, type Exported, type ExportOptions, fixedValuesOf, passToExport } from "./pass.ts";
+import {
+  comment,
+  describeChannel,
+  type Exported,
+  type ExportOptions,
+  exported,
+  fixedValuesOf,
+  passToExport,
+} from "./pass.ts";
 
 /** The inputs that the host sets. The rest are declared with their values. */
 const MEANINGS: Partial<Record<InputSource["kind"], string>> = {
@@ -57,5 +65,5 @@ export function exportWgsl(program: Playable, options: ExportOptions = {}): Expo
   );
   const wgsl = writeRenderShader(pass.entry, { fixed, isTopDown });
   const notes = ["Draw three vertices, with no vertex buffers.", ...describeBindings(wgsl, pass)];
-  return { text: `${notes.map(comment).join("\n")}\n\n${wgsl.source}`, warnings: [] };
+  return exported(`${notes.map(comment).join("\n")}\n\n${wgsl.source}`);
 }
