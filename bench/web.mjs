@@ -1,5 +1,5 @@
 // marchlight/web in Chromium, beside untouched GLSL on the same WebGL2 device: shaders, and a crowd of 1,000 shapes.
-//   node bench/web.mjs [--size 640x360] [--crowd 1000] [--crowd-size 160x90] [SHADERTOY.glsl...]
+//   node bench/web.mjs [--size 640x360] [--crowd 1000] [--crowd-size 320x180] [SHADERTOY.glsl...]
 // CHROMIUM names the browser, if it is not `chromium` on the PATH. Without a GPU, it draws with SwiftShader.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
@@ -81,7 +81,7 @@ function examples() {
 const rounded = (value) => Number(value.toPrecision(3));
 
 /** `files` are plain Shadertoy shaders of one pass. A `crowd` of 0 leaves that part out. */
-export async function benchWeb({ files = examples(), size = "640x360", crowd = 1000, crowdSize = "160x90" } = {}) {
+export async function benchWeb({ files = examples(), size = "640x360", crowd = 1000, crowdSize = "320x180" } = {}) {
   const { browser, page } = await openBenchPage();
   const race = (name, subject, sides) => {
     const [width, height] = sides.split("x").map(Number);

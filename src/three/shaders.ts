@@ -102,7 +102,7 @@ const traitsOf = ({ found }: CompiledField): Record<string, string> => ({
 function fragmentOf(source: string, field: CompiledField, role: Role): string {
   const traits = role === "color" ? traitsOf(field) : {};
   const body = source
-    .replace("void main() {", (head) => `${head}${opening(field, role)}\n${varyingsOf(field)[role]}\n`)
+    .replace(/void main\s*\(\)\s*\{/, (head) => `${head}${opening(field, role)}\n${varyingsOf(field)[role]}\n`)
     .replace("#include <logdepthbuf_fragment>", LOGARITHMIC_DEPTH)
     .replace(/#include <(\w+)>/g, (line, chunk) => (chunk in traits ? `${traits[chunk]}\n${line}` : line));
   return `${field.glsl.source}\n${DECLARATIONS}\n${body}`;

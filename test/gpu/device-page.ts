@@ -32,14 +32,14 @@ export async function play(text: string, media, { frames, ...settings }): Promis
   return last;
 }
 
-/** What the canvas holds after a frame is drawn straight to it, or drawn at `size` and presented. */
-export async function show(text: string, size?: [number, number]): Promise<Uint8Array> {
+/** What the canvas holds after a frame is drawn straight to it, or drawn aside and presented. */
+export async function show(text: string, isAside = false): Promise<Uint8Array> {
   const renderer = await open(text);
   const look = renderer.defaultLook;
-  const playback = renderer.open(...(size ?? [gl.drawingBufferWidth, gl.drawingBufferHeight]));
-  const target = size ? playback.createPicture(look) : device.canvasImage();
+  const playback = renderer.open(gl.drawingBufferWidth, gl.drawingBufferHeight);
+  const target = isAside ? playback.createPicture(look) : device.canvasImage();
   await playback.draw({ time: 0, timeDelta: 0, frame: 0 }, { target, look });
-  if (size) device.present(target);
+  if (isAside) device.present(target);
   await device.finished();
   return (await device.canvasImage().read()) as Uint8Array;
 }

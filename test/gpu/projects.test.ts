@@ -61,8 +61,8 @@ describe.runIf(hasChromium)("in Chromium", () => {
       expect(cornersOf(await webgl.call("show", corners))).toEqual(UPRIGHT);
     });
 
-    it("stretches a smaller picture over the canvas", async () => {
-      expect(cornersOf(await webgl.call("show", corners, [2, 2]))).toEqual(UPRIGHT);
+    it("copies a picture to the canvas", async () => {
+      expect(cornersOf(await webgl.call("show", corners, true))).toEqual(UPRIGHT);
     });
 
     it.each([

@@ -6,7 +6,7 @@ import type { Device, DeviceBuffer, DeviceImage, ImageShape, PixelKernel } from 
 import { WebGlBuffer } from "./buffer.ts";
 import { WebGlImage } from "./image.ts";
 import { WebGlKernel } from "./kernel.ts";
-import { linkProgram, pollUntil } from "./program.ts";
+import { finished, linkProgram } from "./program.ts";
 
 /** Far more than a shader that runs live makes in one pixel, and few enough that an endless loop ends. */
 export const LIVE_LOOP_LIMIT = 2 ** 17;
@@ -21,6 +21,7 @@ export interface WebGlOptions {
 
 /** Draws with a WebGL2 context, whose state it owns. After a lost context is restored, make a new device. */
 export class WebGlDevice implements Device {
+  readonly description: string;
   /** Whether buffer passes and `rgba32f` pictures can be drawn. */
   readonly drawsFloats: boolean;
   private readonly gl: WebGL2RenderingContext;
@@ -29,14 +30,12 @@ export class WebGlDevice implements Device {
   constructor(gl: WebGL2RenderingContext, { loopLimit = LIVE_LOOP_LIMIT }: WebGlOptions = {}) {
     this.gl = gl;
     this.loopLimit = loopLimit;
+    const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+    this.description = `WebGL2 on ${gl.getParameter(name)}`;
     gl.disable(gl.DITHER);
     gl.hint(gl.FRAGMENT_SHADER_DERIVATIVE_HINT, gl.NICEST);
     // Asking for the extension is what lets floats be drawn to.
     this.drawsFloats = gl.getExtension("EXT_color_buffer_float") !== null;
-  }
-
-  get description(): string {
-    return `WebGL2 on ${this.gl.getParameter(this.gl.RENDERER)}`;
   }
 
   createImage(shape: ImageShape): DeviceImage {
@@ -68,33 +67,18 @@ export class WebGlDevice implements Device {
     return new WebGlImage(this.gl, shape, true);
   }
 
-  /** Stretches a 2D image over the canvas. */
+  /** Copies a 2D image to a canvas of its size. */
   present(image: DeviceImage): void {
     const { gl } = this;
     const { width, height } = image.shape;
     (image as WebGlImage).attach(gl.READ_FRAMEBUFFER);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
-    gl.blitFramebuffer(
-      0,
-      0,
-      width,
-      height,
-      0,
-      0,
-      gl.drawingBufferWidth,
-      gl.drawingBufferHeight,
-      gl.COLOR_BUFFER_BIT,
-      gl.LINEAR,
-    );
+    gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
   }
 
   /** Resolves when the GPU has done all the work queued so far, or the context is lost. */
-  async finished(): Promise<void> {
-    const { gl } = this;
-    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl.flush();
-    await pollUntil(() => !fence || gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED);
-    gl.deleteSync(fence);
+  finished(): Promise<void> {
+    return finished(this.gl);
   }
 
   /** Images, buffers and kernels belong to those who asked for them, and the context to whoever made it. */

@@ -8,11 +8,19 @@ void main() {
 }`;
 
 /** WebGL has no events for work that ends, so it has to be asked. */
-export async function pollUntil(isDone: () => boolean): Promise<void> {
+async function pollUntil(isDone: () => boolean): Promise<void> {
   while (!isDone()) await new Promise((resolve) => setTimeout(resolve));
 }
 
-/** Compiles and links a fragment shader. Where the browser can do that on another thread, the page keeps running. */
+/** Resolves when the GPU has done all the work queued so far, or the context is lost. */
+export async function finished(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  gl.flush();
+  await pollUntil(() => !fence || gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.UNSIGNALED);
+  gl.deleteSync(fence);
+}
+
+/** Compiles and links a fragment shader. Asking for the outcome would block the page, so it waits until that is known. */
 export async function linkProgram(gl: WebGL2RenderingContext, source: string): Promise<WebGLProgram> {
   const parallel = gl.getExtension("KHR_parallel_shader_compile");
   const program = gl.createProgram();
@@ -24,7 +32,8 @@ export async function linkProgram(gl: WebGL2RenderingContext, source: string): P
     return shader;
   });
   gl.linkProgram(program);
-  await pollUntil(() => !parallel || gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) !== false);
+  if (parallel) await pollUntil(() => gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) !== false);
+  else await finished(gl);
   const isLinked = gl.getProgramParameter(program, gl.LINK_STATUS);
   const log = isLinked ? "" : gl.getShaderInfoLog(shaders[1]) || gl.getProgramInfoLog(program);
   for (const shader of shaders) gl.deleteShader(shader);
