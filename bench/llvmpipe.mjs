@@ -7,11 +7,12 @@ import { playOn } from "./peer.mjs";
 const [SURFACELESS, OPENGL_API, RENDERER, VERSION] = [0x31dd, 0x30a2, 0x1f01, 0x1f02];
 
 const egl = koffi.load("libEGL.so.1");
+const makeCurrent = egl.func("uint eglMakeCurrent(void *, void *, void *, void *)");
 const display = egl.func("void *eglGetPlatformDisplay(uint, void *, void *)")(SURFACELESS, null, null);
 egl.func("uint eglInitialize(void *, void *, void *)")(display, null, null);
 egl.func("uint eglBindAPI(uint)")(OPENGL_API);
 const context = egl.func("void *eglCreateContext(void *, void *, void *, void *)")(display, null, null, null);
-if (!egl.func("uint eglMakeCurrent(void *, void *, void *, void *)")(display, null, null, context) || !context) {
+if (!makeCurrent(display, null, null, context) || !context) {
   throw new Error("EGL gives no surfaceless context");
 }
 
@@ -52,3 +53,7 @@ const [renderer, version] = [RENDERER, VERSION].map((name) => bind("getString", 
 if (!renderer.includes("llvmpipe")) throw new Error(`EGL gives ${renderer}, not llvmpipe`);
 const job = JSON.parse(readFileSync(0, "utf8"));
 console.log(JSON.stringify({ name: `${version.match(/Mesa \S+/)} llvmpipe`, ...(job && playOn(gl, job)) }));
+
+// Mesa's threads must end before its library is unloaded.
+makeCurrent(display, null, null, null);
+egl.func("uint eglTerminate(void *)")(display);

@@ -1,5 +1,6 @@
 import type { BufferLoad, BufferStore, DataBuffer, Step } from "../ir/nodes.ts";
 import { offsetOf, partCountOf, partTypeOf, sizeOf, type Type, UINT } from "../ir/types.ts";
+import { strideOf } from "../ir/typing.ts";
 import type { Word } from "../ir/words.ts";
 import type { InterpreterOptions } from "./options.ts";
 import { type Action, type Cell, type Cells, fill, isActive, type Mask } from "./quad.ts";
@@ -73,9 +74,10 @@ function elementFinder(buffer: DataBuffer, buffers: Buffers): (index: Word) => I
   const words = buffers?.get(buffer.name);
   const size = sizeOf(buffer.element);
   if (!words || words.length < size) throw new RangeError(`buffer ${buffer.name} is not bound`);
-  const count = Math.floor(words.length / size);
+  const stride = strideOf(buffer);
+  const count = Math.floor((words.length - size) / stride) + 1;
   return (index) => {
-    const start = size * clampIndex(index, count);
+    const start = stride * clampIndex(index, count);
     return words.subarray(start, start + size);
   };
 }

@@ -31,6 +31,8 @@ export interface Parameter extends Variable {
 export interface DataBuffer {
   readonly name: string;
   readonly element: ScalarType | VectorType;
+  /** On a CPU, elements may overlap: this is then the number of words from the start of one to the next. */
+  readonly stride?: number;
 }
 
 export interface Sampler {

@@ -1,5 +1,5 @@
 /** The typing rules that the builder applies and the validator checks. Each gives nothing where the rule is broken. */
-import type { Sample, Step, Texture } from "./nodes.ts";
+import type { DataBuffer, Sample, Step, Texture } from "./nodes.ts";
 import { FLOAT, INT, offsetOf, partCountOf, partTypeOf, sizeOf, type Type, UINT, VEC4, vectorOf } from "./types.ts";
 
 export function typeAfter(type: Type, step: Step): Type | undefined {
@@ -50,3 +50,5 @@ export function sampleTypeOf(texture: Texture, mode: Sample["mode"], operands: r
   if (mode === "fetch" && texture.dimension === "cube") return undefined;
   return mode === "size" ? texel : VEC4;
 }
+
+export const strideOf = ({ element, stride }: DataBuffer): number => stride ?? sizeOf(element);

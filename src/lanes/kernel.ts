@@ -19,7 +19,12 @@ export interface KernelLayout {
   /** The word offset of each uniform's flat layout. */
   readonly uniforms: readonly { readonly name: string; readonly offset: number; readonly words: number }[];
   /** The word offset of two words for each buffer: its word address in the heap, and its last element's index. */
-  readonly buffers: readonly { readonly name: string; readonly offset: number; readonly elementWords: number }[];
+  readonly buffers: readonly {
+    readonly name: string;
+    readonly offset: number;
+    readonly elementWords: number;
+    readonly stride: number;
+  }[];
   /** The word offset of each guarded loop's count of turns. */
   readonly turnCounts: readonly number[];
 }

@@ -1,5 +1,6 @@
 import type { DataBuffer, Variable } from "../ir/nodes.ts";
 import { sizeOf } from "../ir/types.ts";
+import { strideOf } from "../ir/typing.ts";
 import { HEADER, type KernelLayout } from "./kernel.ts";
 import type { Value } from "./nodes.ts";
 
@@ -34,9 +35,11 @@ export class Scratch {
     return entry.offset;
   }
 
-  buffer({ name, element }: DataBuffer): number {
-    const entry = this.buffers.get(name) ?? { name, offset: this.reserve(2), elementWords: sizeOf(element) };
-    this.buffers.set(name, entry);
+  buffer(buffer: DataBuffer): number {
+    const [{ name }, elementWords, stride] = [buffer, sizeOf(buffer.element), strideOf(buffer)];
+    const key = `${name} ${elementWords} ${stride}`;
+    const entry = this.buffers.get(key) ?? { name, offset: this.reserve(2), elementWords, stride };
+    this.buffers.set(key, entry);
     return entry.offset;
   }
 

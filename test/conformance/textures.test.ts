@@ -223,6 +223,7 @@ describe("texels", () => {
       [2, 600],
       [1, 696],
     ]);
-    expect(words - levels[0].start).toBe(720);
+    // Four words of slack follow the texels.
+    expect(words - levels[0].start).toBe(720 + 4);
   });
 });

@@ -47,6 +47,10 @@ function interpolate(image: Image, start: Expr, axes: readonly Neighbours[], siz
   if (axes.length === 0) return image.texel(start);
   const axis = axes.length - 1;
   const { low, high, weight } = axes[axis];
+  if (axis === 0 && image.texture.format !== "rgba32f") {
+    const [left, right] = image.texelPair(start, low, high);
+    return lerp(left, right, weight);
+  }
   const inner = size.slice(0, axis);
   const offsetOf = (along: Expr): Expr => (axis > 0 ? along.mul(inner.reduce((a, b) => a.mul(b))) : along);
   const [from, to] = [low, high].map((along) =>

@@ -1,7 +1,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Expr, Operand } from "../../ir/expr.ts";
 import type { DataBuffer, Texture } from "../../ir/nodes.ts";
-import { INT } from "../../ir/types.ts";
+import { INT, IVEC4 } from "../../ir/types.ts";
 import { intOfWhole, subtractFrom } from "../formula.ts";
 import { FORMATS } from "./formats.ts";
 import { FIELDS, texelBuffer } from "./layout.ts";
@@ -57,6 +57,16 @@ export class Image {
   /** In the format's own units. */
   texel(index: Expr): Expr {
     return FORMATS[this.texture.format].decode(this.builder.bufferLoad(this.buffer, index));
+  }
+
+  /** Two 8-bit texels of a row. One load brings both, unless the row wraps between them. */
+  texelPair(start: Expr, low: Expr, high: Expr): Expr[] {
+    const { builder, buffer, texture } = this;
+    const run = builder.bufferLoad({ name: buffer.name, element: IVEC4, stride: 1 }, start.add(low));
+    const second = builder.variable("second", run.y);
+    // At a clamped edge the second texel has no weight, so it does not matter which it is.
+    if (texture.sampler.wrap === "repeat") builder.if(high.eq(0), () => second.set(builder.bufferLoad(buffer, start)));
+    return [run.x, second.get()].map(FORMATS[texture.format].decode);
   }
 
   colorOf(channels: Expr): Expr {

@@ -33,6 +33,8 @@ export interface ImageLayout {
 /** Each field is an int in the first word of a texel's room, because a buffer has one type of element. */
 export const FIELDS = { size: 0, lastLevel: 3, levelStarts: 4 } as const;
 const HEADER_TEXELS = 32;
+/** A load of several texels may start at the last one. */
+const SLACK_WORDS = 4;
 
 /** The buffer through which IR reads or writes an image's texels. */
 export const texelBuffer = (name: string, format: Texture["format"]): DataBuffer => ({
@@ -56,5 +58,5 @@ export function imageLayoutOf({ dimension, format, width, height, depth, mipmaps
   [width, height, depth, lastLevel, ...levels.map(({ start }) => start / texelWords)].forEach((field, i) => {
     header[i * texelWords] = field;
   });
-  return { words, header, levels };
+  return { words: words + SLACK_WORDS, header, levels };
 }

@@ -2,6 +2,7 @@ import { primitiveFormOf } from "../../builtins/arithmetic.ts";
 import { definitionOf } from "../../builtins/definitions.ts";
 import type * as ir from "../../ir/nodes.ts";
 import { sizeOf } from "../../ir/types.ts";
+import { strideOf } from "../../ir/typing.ts";
 import type { Cell } from "../cells.ts";
 import type { Emitter, Label } from "../emitter.ts";
 import type { Value } from "../nodes.ts";
@@ -193,6 +194,6 @@ export class Activation {
     const binding = this.host.context.scratch.buffer(buffer);
     const [start, last] = [0, 1].map((word) => values.pure("load", [values.constant(0)], binding + word, "scratch"));
     const element = clampIndex(values, this.scalarsOf(index)[0], last);
-    return values.apply("iadd", start, values.apply("imul", element, values.constant(sizeOf(buffer.element))));
+    return values.apply("iadd", start, values.apply("imul", element, values.constant(strideOf(buffer))));
   }
 }

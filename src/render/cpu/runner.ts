@@ -35,12 +35,12 @@ export function bind(scratch: Int32Array, layout: KernelLayout, { uniforms, buff
     const value = uniforms.get(name);
     if (value) scratch.set(value.subarray(0, words), offset);
   }
-  for (const { name, offset, elementWords } of layout.buffers) {
+  for (const { name, offset, elementWords, stride } of layout.buffers) {
     const range = buffers.get(name);
     const fits = range && range.start >= 0 && 4 * (range.start + range.words) <= scratch.buffer.byteLength;
     if (!fits || !(range.words >= elementWords)) throw new RangeError(`buffer ${name} is not bound inside the heap`);
     scratch[offset] = range.start;
-    scratch[offset + 1] = Math.floor(range.words / elementWords) - 1;
+    scratch[offset + 1] = Math.floor((range.words - elementWords) / stride);
   }
 }
 
