@@ -1,7 +1,7 @@
 import { type Loop, type Op, PACKET, type Region, type Statement, type Value } from "./nodes.ts";
 
 /** Rough costs, in simple vector instructions. They steer choices of speed, and price the loop limit's fuel. */
-const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 6, loadOfFour: 3, store: 8, least: 6 };
+const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 12, loadOfFour: 6, store: 8, least: 6 };
 
 /** What a mispredicted branch costs, so work cheaper than this is not worth skipping. */
 export const BRANCH_COST = 12;
