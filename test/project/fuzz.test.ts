@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { tryMutant } from "./mutate.ts";
+import { mutantOf, PARSERS, tryMutant } from "./mutate.ts";
 
-it("turns damaged projects into valid IR or a diagnostic", async () => {
+it.each(PARSERS)("turns damaged input into valid IR or a diagnostic: %s", async (parser) => {
   const outcomes = new Set<boolean>();
-  for (let seed = 0; seed < 1500; seed++) outcomes.add(await tryMutant(seed));
+  for (let seed = 0; seed < 400; seed++) outcomes.add(await tryMutant(mutantOf(parser, seed)));
   expect(outcomes.size).toBe(2);
 });

@@ -24,12 +24,21 @@ gl_FragColor = texture2D(u_buffer0, v_texcoord) + iChannelTime[0] + iCh0.size.x;
 const VALID = CASES.filter(({ message }) => !message).map(({ text }) =>
   text.replace("main() {", text.includes("#version 100") ? "$& gl_FragColor;" : "$&"),
 );
-const OTHER_FORMS = [
-  shadertoy("o = texture(iChannel0, at) + texture(iChannel1, o.xyz) * f(float(isKeyDown(Key_A)));", DIRECTIVES),
-  BUFFERS,
-  JSON.stringify({ Shader: shadertoyProject("api") }),
-  JSON.stringify({ shaders: [shadertoyProject("site")] }),
-];
+const usesPreprocessor = (text: string): boolean => /#\s*(?!version)\w/.test(text);
+
+/** The texts to damage, by the parser that they exercise most. */
+const ORIGINALS = {
+  preprocessor: VALID.filter(usesPreprocessor),
+  glsl: VALID.filter((text) => !usesPreprocessor(text)),
+  directives: [
+    shadertoy("o = texture(iChannel0, at) + texture(iChannel1, o.xyz) * f(float(isKeyDown(Key_A)));", DIRECTIVES),
+    BUFFERS,
+  ],
+  json: [JSON.stringify({ Shader: shadertoyProject("api") }), JSON.stringify({ shaders: [shadertoyProject("site")] })],
+};
+type Parser = keyof typeof ORIGINALS;
+export const PARSERS = Object.keys(ORIGINALS) as Parser[];
+
 const NEIGHBOURS = {
   "b.glsl": "float f(float x) { return x; }",
   "c.glsl": shadertoy("o = texture(iChannel0, p);", '#iChannel0 "self"'),
@@ -51,11 +60,12 @@ const ODDITIES = [
   "mainImage",
   "void",
 ];
-const PIECES = [...new Set([...CASES.map(({ text }) => text), ...OTHER_FORMS].flatMap(split)), ...ODDITIES];
+const TEXTS = [...CASES.map(({ text }) => text), ...ORIGINALS.directives, ...ORIGINALS.json];
+const PIECES = [...new Set(TEXTS.flatMap(split)), ...ODDITIES];
 
-export function mutantOf(seed: number): string {
+export function mutantOf(parser: Parser, seed: number): string {
   const random = new Random(seed);
-  const pieces = split(random.pick(random.chance(0.3) ? OTHER_FORMS : VALID));
+  const pieces = split(random.pick(ORIGINALS[parser]));
   // Without its version a file takes the relaxed rules, which reach other code.
   if (pieces[1] === "version" && random.chance(0.3)) pieces.splice(0, pieces.indexOf("\n"));
   for (let edits = 1 + random.below(2); edits > 0; edits--) {
@@ -75,5 +85,5 @@ export function mutantOf(seed: number): string {
 }
 
 /** Throws on a fault, and otherwise says whether the mutant was accepted. */
-export const tryMutant = async (seed: number): Promise<boolean> =>
-  (await refusal({ "a.glsl": mutantOf(seed), ...NEIGHBOURS })) === "accepted";
+export const tryMutant = async (mutant: string): Promise<boolean> =>
+  (await refusal({ "a.glsl": mutant, ...NEIGHBOURS })) === "accepted";
