@@ -86,6 +86,8 @@ export interface Operation extends Computed {
   readonly operands: readonly Value[];
   /** Whether a CPU must round every product in it, even if it could fuse them with sums. */
   isUnfused?: boolean;
+  /** In `min` and `max`: whether a CPU gives the second operand, and not the first, when either is NaN. */
+  trustsSecond?: boolean;
 }
 
 /**

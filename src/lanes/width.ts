@@ -4,7 +4,8 @@ import { TUNING } from "./tuning.ts";
 
 /**
  * How many vectors a packet has. More of them hide more latency, which is what a short march step needs. A long step
- * has work enough of its own to overlap, and gains more from fewer lanes to wait for and less code to decode.
+ * has work enough of its own to overlap, and gains more from fewer lanes to wait for and less code to decode. So does a loop
+ * over distinct values, of which a wide packet has more.
  */
 export function vectorCountOf(packet: LaneFunction): number {
   const looping = new Set<LaneFunction>();
@@ -15,16 +16,17 @@ export function vectorCountOf(packet: LaneFunction): number {
     });
     return found;
   };
-  let [size, longestStep] = [0, 0];
+  let [size, longestStep, walksLists] = [0, 0, false];
   for (const fn of functionsOf(packet)) {
     if (hasLoop(fn.body)) looping.add(fn);
     forEachStatement(fn.body, (statement) => {
       size++;
+      walksLists ||= statement.kind === "loop" && statement.facts.isDistinct === true;
       if (statement.kind !== "loop" || hasLoop(statement.regions[0])) return;
       longestStep = Math.max(longestStep, costOf(statement));
     });
   }
   if (TUNING.vectors) return TUNING.vectors;
   if (size > TUNING.hugeProgram) return 1;
-  return size > TUNING.largeProgram || longestStep > TUNING.longStep ? 2 : 4;
+  return walksLists || size > TUNING.largeProgram || longestStep > TUNING.longStep ? 2 : 4;
 }

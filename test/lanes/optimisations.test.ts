@@ -109,3 +109,13 @@ test("a hash gives the same noise with and without fused arithmetic", async () =
   );
   expect(await interpreterWith("fused").evaluate(job)).toEqual(await interpreterWith("portable").evaluate(job));
 });
+
+test("min and max ignore the NaN of a function, whichever operand it is", async () => {
+  const job = await jobOf(
+    "float root(float x) { return sqrt(x) - 1.; }",
+    `float bad = root(-pixel.x), good = pixel.x - pixel.x + 2.;
+     color = vec4(min(bad, good), min(good, bad), max(pow(-pixel.y, .3), good), max(min(bad, bad), good));`,
+  );
+  for (const target of CPU_TARGETS)
+    expect(new Set(new Float32Array((await target.evaluate(job)).buffer))).toEqual(new Set([2]));
+});

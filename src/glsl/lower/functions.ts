@@ -2,6 +2,7 @@ import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
 import { describeSpan } from "../../diagnostics/span.ts";
 import { markHashes } from "../../ir/hashes.ts";
+import { markDoubtfulOperands } from "../../ir/nans.ts";
 import type { Block } from "../../ir/nodes.ts";
 import { VOID } from "../../ir/types.ts";
 import { blocksOf } from "../../ir/walk.ts";
@@ -87,6 +88,7 @@ export function lowerInstance(unit: UnitState, instance: Instance, syntax: Funct
   fn.parameters = parameters;
   fn.body = context.block(() => lowerStatements(context, syntax.body ?? []));
   markHashes(fn.body);
+  markDoubtfulOperands(fn);
   overload.depth = depthOf(fn.body);
   if (fn.result !== VOID && !context.hasReturn) fail(messages.neverReturns(fn.name, spell(fn.result)), syntax.name);
 }
