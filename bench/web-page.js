@@ -43,13 +43,15 @@ export async function untouched(source, setup) {
   gl.uniform3f(gl.getUniformLocation(program, "iResolution"), setup.width, setup.height, 1);
   gl.uniform1f(gl.getUniformLocation(program, "iTime"), setup.time);
   gl.uniform1f(gl.getUniformLocation(program, "iTimeDelta"), 1 / 60);
-  // It waits for a frame's end just as the player does.
+  // It times a frame just as the player does.
   const draw = async () => {
+    const start = performance.now();
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
     while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await new Promise((go) => setTimeout(go));
     gl.deleteSync(fence);
+    return performance.now() - start;
   };
   return { canvas, draw, dispose: () => discard(canvas) };
 }
@@ -58,11 +60,17 @@ export async function played(source, setup) {
   const canvas = canvasOf(setup);
   const player = mount(canvas, source, { autoplay: false, time: setup.time, adaptive: false, refine: false });
   await player.ready;
+  await player.snapshot();
   const dispose = () => {
     player.dispose();
     discard(canvas);
   };
-  return { player, draw: () => player.capture(), dispose };
+  const draw = () =>
+    new Promise((resolve) => {
+      player.addEventListener("frame", ({ detail }) => resolve(detail.frameMs), { once: true });
+      player.seek(setup.time);
+    });
+  return { player, draw, dispose };
 }
 
 /** The fastest frame of each, in ms. They take turns, so that a noisy moment falls on both. */
@@ -70,10 +78,9 @@ async function race(ours, theirs, rounds) {
   const best = [Infinity, Infinity];
   for (let round = 0; round <= rounds; round++) {
     for (const [i, { draw }] of [ours, theirs].entries()) {
-      const start = performance.now();
-      await draw();
+      const ms = await draw();
       // A driver finishes compiling in the first frame.
-      if (round > 0) best[i] = Math.min(best[i], performance.now() - start);
+      if (round > 0) best[i] = Math.min(best[i], ms);
     }
   }
   const { device } = ours.player.stats;

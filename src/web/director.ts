@@ -47,6 +47,8 @@ export class Director {
   private changedAt = 0;
   private isStopped = false;
   private request: number | undefined;
+  /** Whether it was woken since the last refresh began, perhaps after that had found nothing to draw. */
+  private isWoken = false;
   private still: AbortController | undefined;
   /** Frames are drawn one at a time, so that a slow device is never buried in them. */
   private queue: Promise<unknown>;
@@ -74,14 +76,16 @@ export class Director {
   /** Looks for something to draw at the display's next refresh. */
   wake(): void {
     if (this.isStopped || !this.hand.viewport.isVisible) return;
+    this.isWoken = true;
     this.request ??= requestAnimationFrame(async () => {
+      this.isWoken = false;
       const goesOn = await this.inTurn(() => this.advance()).catch((error) => {
         if (error?.name === "AbortError") return true;
         if (!this.isStopped && !this.projector.screen.isLost()) this.hand.onError(error);
         return false;
       });
       this.request = undefined;
-      if (goesOn) this.wake();
+      if (goesOn || this.isWoken) this.wake();
     });
   }
 

@@ -107,6 +107,18 @@ describe.runIf(hasChromium)("a player", () => {
     expect(outcome).toEqual({ reds: [51, 153], rested: true });
   });
 
+  test("draws a seek that comes just as it goes to rest", async () => {
+    const page = await open();
+    await page.evaluate(async () => {
+      const player = mount(canvas, shader("iTime, 0, 0"), { autoplay: false, adaptive: false });
+      await player.ready;
+      await player.snapshot();
+      player.seek(1);
+      await next(player, "frame");
+    });
+    expect(await seenAt(page, 5, 5)).toEqual([255, 0, 0]);
+  });
+
   test("orbits by mouse, keys and touch", async () => {
     const page = await open(CANVAS, { hasTouch: true });
     await page.evaluate(async () => {
