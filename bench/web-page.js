@@ -97,5 +97,5 @@ export async function raceCrowd({ parts, blend, shader }, setup) {
     shape: union([union(shapes, { blend }).rotateY(time), plane({ height: 0 })]),
     camera: { position: [0, 3, 7], target: [0, 2, 0], fov: 45, far: 40 },
   });
-  return race(await played(crowd, setup), await untouched(shader, setup), 1);
+  return race(await played(crowd, setup), await untouched(shader, setup), 3);
 }
