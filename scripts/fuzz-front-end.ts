@@ -21,5 +21,7 @@ for (; process.uptime() < seconds; count++) {
     console.log(`seed ${first + count}:\n${mutant}\n`, error);
   }
 }
-console.log(`${parser}: ${count} mutants in ${cpuSeconds().toFixed(0)} s of CPU, ${accepted} accepted, ${faults} faults`);
+console.log(
+  `${parser}: ${count} mutants in ${cpuSeconds().toFixed(0)} s of CPU, ${accepted} accepted, ${faults} faults`,
+);
 process.exitCode = faults > 0 ? 1 : 0;

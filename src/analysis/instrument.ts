@@ -1,8 +1,8 @@
 import { Builder } from "../ir/builder.ts";
+import { Copier, type Copies } from "../ir/copy.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Statement } from "../ir/nodes.ts";
 import { blocksOf, reachOf } from "../ir/walk.ts";
-import { Copier } from "./copy.ts";
 import { statementsIn } from "./effects.ts";
 import { type Reading, read } from "./site.ts";
 
@@ -23,7 +23,7 @@ interface Instrumented {
 export function instrument(root: IrFunction, insertions: readonly Insertion[]): Instrumented {
   const byBlock = new Map<Block, Insertion[]>();
   for (const each of insertions) byBlock.set(each.block, [...(byBlock.get(each.block) ?? []), each]);
-  const copies = new Map();
+  const copies: Copies = new Map();
   for (const fn of reachOf(root).functions) {
     const changes = (statement: Statement): boolean =>
       statement.kind === "call"
@@ -38,7 +38,7 @@ export function instrument(root: IrFunction, insertions: readonly Insertion[]): 
       }
     };
     const copier: Copier = new Copier(b, { insert }, copies);
-    copier.replace(fn, { ...fn, body: b.block(() => copier.write(fn.body)) });
+    copier.copyFunction(fn);
   }
   const { of } = new Copier(new Builder(), {}, copies);
   return { root: of(root), copyOf: of };

@@ -1,11 +1,11 @@
 /** A site is a stretch of a block that turns a position into a distance. Cut out, it is a function: the field. */
 import type { Span } from "../diagnostics/span.ts";
 import { type Builder, defineFunction } from "../ir/builder.ts";
+import { Copier } from "../ir/copy.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Loop, Statement } from "../ir/nodes.ts";
 import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
 import { blocksOf, isJump, operandsOf, placesOf } from "../ir/walk.ts";
-import { Copier } from "./copy.ts";
 import { effectsOf, type Holder, isVariable, statementsIn } from "./effects.ts";
 
 /** A value or a variable, or a fixed part of one. A position that is kept in a `vec4` is its `xyz`. */

@@ -10,7 +10,7 @@ export interface Overload {
 
 const KINDS: ScalarKind[] = ["float", "int", "uint", "bool"];
 
-export const BASIC_TYPES: BasicType[] = [
+const BASIC_TYPES: BasicType[] = [
   ...KINDS.flatMap((kind) => [1, 2, 3, 4].map((length) => vectorOf(kind, length))),
   ...[2, 3, 4].flatMap((columns) => [2, 3, 4].map((rows) => matrixOf(columns, rows))),
 ];

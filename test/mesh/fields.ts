@@ -6,7 +6,7 @@ import { LocalExecutor } from "../../src/render/cpu/local-executor.ts";
 
 const device = new CpuDevice(new LocalExecutor());
 
-export const fieldOf = (distance, color?) => ({
+const fieldOf = (distance, color?) => ({
   name: "the test",
   distance: defineFunction("distance", { p: VEC3 }, FLOAT, (_, p) => distance(p)),
   color: color && defineFunction("color", { p: VEC3 }, VEC3, (_, p) => color(p)),

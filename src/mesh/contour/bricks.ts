@@ -8,7 +8,7 @@ import { List } from "../list.ts";
 /** Cells along the side of a brick, the octree's leaf. */
 export const BRICK = 8;
 /** A brick's signs are a row of bits along x for each y and z, set where the grid point is inside. */
-export const ROWS = (BRICK + 1) ** 2;
+const ROWS = (BRICK + 1) ** 2;
 const FULL_ROW = 2 ** (BRICK + 1) - 1;
 
 /** The octree starts with up to this many nodes a side, so that a misleading field cannot hide much. */

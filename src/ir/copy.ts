@@ -1,7 +1,10 @@
-import type { Builder } from "../ir/builder.ts";
-import type { Block, IrFunction, Place, Statement, Step, Value, Variable } from "../ir/nodes.ts";
+import type { Builder } from "./builder.ts";
+import type { Block, IrFunction, Place, Statement, Step, Value, Variable } from "./nodes.ts";
 
 type Node = Statement | Value | Variable | IrFunction;
+
+/** What stands for each node that was copied or replaced. Copiers that share one see each other's functions. */
+export type Copies = Map<Node, Node>;
 
 interface Edits {
   /** May write more statements before the one at `index`. It is also called for the end of the block. */
@@ -13,9 +16,9 @@ interface Edits {
 export class Copier {
   private readonly builder: Builder;
   private readonly edits: Edits;
-  private readonly copies: Map<Node, Node>;
+  private readonly copies: Copies;
 
-  constructor(builder: Builder, edits: Edits = {}, copies = new Map<Node, Node>()) {
+  constructor(builder: Builder, edits: Edits = {}, copies: Copies = new Map()) {
     this.builder = builder;
     this.edits = edits;
     this.copies = copies;
@@ -37,6 +40,11 @@ export class Copier {
       this.builder.append(copy);
     });
     this.edits.insert?.(block, block.length);
+  }
+
+  /** Later copies of calls to `fn` call this copy of it. */
+  copyFunction(fn: IrFunction): void {
+    this.replace(fn, { ...fn, body: this.block(fn.body) });
   }
 
   private block(block: Block, into?: Statement[]): Block {
