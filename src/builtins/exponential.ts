@@ -1,5 +1,5 @@
 import type { Expr } from "../ir/expr.ts";
-import { wordOfFloat } from "../ir/words.ts";
+import { LARGEST_FLOAT, wordOfFloat } from "../ir/words.ts";
 import {
   clampKeepingNan,
   type Formula,
@@ -18,7 +18,6 @@ const LOG2 = [2.88539052, 0.961588323, 0.595781207];
 
 const MANTISSA_BITS = 23;
 const EXPONENT_BIAS = 127;
-const LARGEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
 
 /** Up to here repeated squaring is cheaper than a logarithm, and no less accurate. */
 const LARGEST_MULTIPLIED_POWER = 256;

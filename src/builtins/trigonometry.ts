@@ -1,4 +1,5 @@
 import type { Expr } from "../ir/expr.ts";
+import { SMALLEST_NORMAL } from "../ir/words.ts";
 import {
   clampKeepingNan,
   type Formula,
@@ -20,7 +21,6 @@ const ATAN = [-0.33325395, 0.198618561, -0.133988023, 0.0821678266, -0.035519935
 /** Pi's first eight bits, so that its multiples up to 2^16 are exact even when they are not fused. */
 const PI_HIGH = 3.140625;
 const PI_LOW = Math.PI - PI_HIGH;
-const SMALLEST_NORMAL = 2 ** -126;
 
 interface Reduced {
   /** Within a quarter turn of zero, unless the argument is in the millions. */

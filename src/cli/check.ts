@@ -8,7 +8,7 @@ import { Renderer } from "../render/renderer.ts";
 import { openFile } from "./open.ts";
 import { addOptions, backendOption, option, type SourceFlags, sourceOptions } from "./options.ts";
 import { writeStdout } from "./output.ts";
-import { diagnosticsOf, reportDiagnostics, say } from "./report.ts";
+import { failureOf, reportDiagnostics, say } from "./report.ts";
 
 interface CheckFlags extends SourceFlags, DeviceOptions {
   readonly json?: boolean;
@@ -21,7 +21,7 @@ async function diagnose(file: string, flags: CheckFlags, device: Device): Promis
     await renderer.compile().finally(() => renderer.dispose());
     return [...program.warnings, ...media.diagnose(program).map((d): Diagnostic => ({ ...d, severity: "warning" }))];
   } catch (error) {
-    return diagnosticsOf(error);
+    return failureOf(error);
   }
 }
 

@@ -1,5 +1,5 @@
 /** Everything that the command line tells its user. It all goes to stderr, since stdout may carry a picture. */
-import { type Diagnostic, MarchlightError } from "../diagnostics/diagnostic.ts";
+import { type Diagnostic, diagnosticsOf } from "../diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "../diagnostics/format.ts";
 import * as messages from "../diagnostics/messages/cli.ts";
 
@@ -14,12 +14,10 @@ export async function reportDiagnostics(diagnostics: readonly Diagnostic[]): Pro
 }
 
 /** Only a fault of our own comes with a stack trace. */
-export function diagnosticsOf(error: unknown): readonly Diagnostic[] {
-  if (error instanceof MarchlightError) return error.diagnostics;
-  return [{ severity: "error", message: messages.internal((error as Error)?.stack ?? String(error)) }];
-}
+export const failureOf = (error: unknown): readonly Diagnostic[] =>
+  diagnosticsOf(error, () => messages.internal((error as Error)?.stack ?? String(error)));
 
 export async function reportFailure(error: unknown): Promise<void> {
   process.exitCode ||= 1;
-  await reportDiagnostics(diagnosticsOf(error));
+  await reportDiagnostics(failureOf(error));
 }

@@ -6,7 +6,7 @@ import { EXAMPLES_FOLDER, examples, openingOf } from "../studio/server/openings.
 import { sourceOptionsOf } from "./open.ts";
 import { addOptions, option, type SourceFlags, sourceOptions } from "./options.ts";
 import { expected } from "./parse.ts";
-import { diagnosticsOf, reportDiagnostics, say } from "./report.ts";
+import { failureOf, reportDiagnostics, say } from "./report.ts";
 
 interface StudioFlags extends SourceFlags {
   readonly port?: number;
@@ -19,7 +19,7 @@ const parsePort = (text: string): number =>
 async function studio(file: string | undefined, flags: StudioFlags): Promise<void> {
   const openings = file === undefined ? examples() : [openingOf(file)];
   const { StudioServer } = await import("../studio/server/server.ts");
-  const onFault = (error: unknown): Promise<void> => reportDiagnostics(diagnosticsOf(error));
+  const onFault = (error: unknown): Promise<void> => reportDiagnostics(failureOf(error));
   const server = new StudioServer(openings, { source: sourceOptionsOf(flags), port: flags.port, onFault });
   const { address, invitation } = await server.start();
   if (file === undefined) say(messages.examplesAreCopied(resolve(EXAMPLES_FOLDER)));

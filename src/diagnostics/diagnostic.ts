@@ -22,6 +22,10 @@ export class MarchlightError extends Error {
   }
 }
 
+/** What to tell the user about anything that was thrown. `describe` words an error that has no diagnostics. */
+export const diagnosticsOf = (error: unknown, describe: (error: unknown) => string = String): readonly Diagnostic[] =>
+  error instanceof MarchlightError ? error.diagnostics : [{ severity: "error", message: describe(error) }];
+
 export function fail(message: string, span?: Span): never {
   throw new MarchlightError([{ severity: "error", message, span }]);
 }

@@ -9,6 +9,9 @@ export type Word = number;
 export const TRUE: Word = -1;
 export const FALSE: Word = 0;
 
+export const LARGEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
+export const SMALLEST_NORMAL = 2 ** -126;
+
 const floatView = new Float32Array(1);
 const wordView = new Int32Array(floatView.buffer);
 

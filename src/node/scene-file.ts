@@ -3,7 +3,7 @@ import { SourceMap } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
-import { type Diagnostic, fail, MarchlightError } from "../diagnostics/diagnostic.ts";
+import { type Diagnostic, diagnosticsOf, fail, MarchlightError } from "../diagnostics/diagnostic.ts";
 import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { type Span, spanAt } from "../diagnostics/span.ts";
 import * as language from "../index.ts";
@@ -91,10 +91,8 @@ async function run(path: string, code: string): Promise<unknown> {
     return await (await import(/* @vite-ignore */ `data:text/javascript;base64,${source}`)).default;
   } catch (error) {
     const span = await spanOfThrow(path, error instanceof Error ? error.stack : undefined);
-    const thrown: readonly Diagnostic[] =
-      error instanceof MarchlightError ? error.diagnostics : [{ severity: "error", message: String(error) }];
     throw new MarchlightError(
-      thrown.map((diagnostic) => ({ ...diagnostic, span: diagnostic.span ?? span })),
+      diagnosticsOf(error).map((diagnostic) => ({ ...diagnostic, span: diagnostic.span ?? span })),
       { cause: error },
     );
   } finally {

@@ -1,8 +1,8 @@
-import { type Diagnostic, describeDiagnostic } from "../diagnostics/diagnostic.ts";
+import { type Diagnostic, describeDiagnostic, diagnosticsOf } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/web-files.ts";
 import type { MarchLightElement } from "./element.ts";
 import type { MountOptions } from "./options.ts";
-import { diagnosticsOf, mount, type Player } from "./player.ts";
+import { mount, type Player } from "./player.ts";
 import type { Source } from "./show.ts";
 
 const STYLE = `

@@ -1,4 +1,4 @@
-import { type Diagnostic, fail, MarchlightError } from "../diagnostics/diagnostic.ts";
+import { diagnosticsOf, fail } from "../diagnostics/diagnostic.ts";
 import { disposed } from "../diagnostics/messages/render.ts";
 import * as messages from "../diagnostics/messages/web.ts";
 import type { ProgramParameter } from "../ir/program.ts";
@@ -18,9 +18,6 @@ import type { Screen } from "./screen.ts";
 import { type ParameterSettings, Settings } from "./settings.ts";
 import { type LoadOptions, type Show, type Source, showOf } from "./show.ts";
 import { isSameSize, Viewport } from "./viewport.ts";
-
-export const diagnosticsOf = (error: unknown): readonly Diagnostic[] =>
-  error instanceof MarchlightError ? error.diagnostics : [{ severity: "error", message: String(error) }];
 
 /** A scene or a shader, live on a canvas. It sends `load`, `frame`, `camera` and `error` events. */
 export class Player extends EventTarget {

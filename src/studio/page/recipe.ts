@@ -1,5 +1,5 @@
 /** A recipe, turned into what a player takes. The page and its workers each do this, since IR cannot be posted. */
-import { fail } from "../../diagnostics/diagnostic.ts";
+import { diagnosticsOf, fail } from "../../diagnostics/diagnostic.ts";
 import { sceneHostMessages } from "../../diagnostics/messages/scene-hosts.ts";
 import type { SourceFile } from "../../diagnostics/span.ts";
 import * as language from "../../index.ts";
@@ -7,7 +7,6 @@ import type { Media, MediaLoader } from "../../render/media.ts";
 import { Figure } from "../../scene/figure.ts";
 import { Scene, sceneOf } from "../../scene/scene.ts";
 import type { Shape } from "../../scene/shape.ts";
-import { diagnosticsOf } from "../../web/player.ts";
 import type { LoadOptions } from "../../web/show.ts";
 import { mediaKeyOf, type Problem, problemOf, type Recipe, type SceneRecipe, type ShaderRecipe } from "../protocol.ts";
 

@@ -1,9 +1,6 @@
 import { offsetOf, partCountOf, partTypeOf, type ScalarKind, sizeOf, type Type } from "../../ir/types.ts";
-import { floatOfWord, numberOf, type Word } from "../../ir/words.ts";
+import { floatOfWord, LARGEST_FLOAT, numberOf, SMALLEST_NORMAL, type Word } from "../../ir/words.ts";
 import { type Code, call, primary, UNARY } from "./code.ts";
-
-const LARGEST_FLOAT = floatOfWord(0x7f7fffff);
-const SMALLEST_NORMAL = 2 ** -126;
 
 /** Infinities and NaNs have no literal, and compilers flush a subnormal one to zero. */
 export function hasLiteral(word: Word, kind: ScalarKind): boolean {
