@@ -1,3 +1,4 @@
+import { isConstant, numbersOf } from "./constants.ts";
 import type { Block, Operation, Value, Variable } from "./nodes.ts";
 import { operandsOf, walk } from "./walk.ts";
 
@@ -9,9 +10,13 @@ const MOST_HASHES = 256;
 const is = (value: Value, name: Operation["operation"]): value is Operation =>
   value.kind === "operation" && value.operation === name;
 
+const isWave = (value: Value): value is Operation => is(value, "sin") || is(value, "cos") || is(value, "tan");
+const isLarge = (value: Value): boolean => isConstant(value) && Math.abs(numbersOf(value)[0]) >= 100;
+
 /**
- * Keeps the arithmetic of a function's hashes from being fused. A hash takes the fraction of a product of fractions, or
- * the bits of a float, and so turns one rounding into different noise. Unfused, every CPU draws the same noise.
+ * Keeps the arithmetic of a function's hashes from being fused. A hash takes the fraction of a product of fractions or of
+ * a magnified sine, or the bits of a float, and so turns one rounding into different noise.
+ * Unfused, every CPU draws the same noise.
  */
 export function markHashes(body: Block): void {
   const stored = new Map<Variable, Value[]>();
@@ -43,10 +48,18 @@ export function markHashes(body: Block): void {
   };
   const isFraction = (value: Value): boolean => sourcesOf([value]).some((source) => is(source, "fract"));
 
-  for (const { operation, operands } of ends.slice(0, MOST_HASHES)) {
-    const [operand] = operands;
-    if (operation === "fract" && !(is(operand, "mul") && operand.operands.every(isFraction))) continue;
-    for (const source of sourcesOf(operands)) {
+  /** What a hash that ends in this operation is computed from, if one does. */
+  const hashedBy = ({ operation, operands }: Operation): readonly Value[] => {
+    const [product] = operands;
+    if (operation !== "fract") return operands;
+    if (!is(product, "mul")) return [];
+    if (product.operands.every(isFraction)) return operands;
+    const waves = sourcesOf(product.operands.some(isLarge) ? operands : []).filter(isWave);
+    return waves.flatMap((wave) => wave.operands);
+  };
+
+  for (const end of ends.slice(0, MOST_HASHES)) {
+    for (const source of sourcesOf(hashedBy(end))) {
       if (source.kind === "operation" && CARRIERS.has(source.operation)) source.isUnfused = true;
     }
   }
