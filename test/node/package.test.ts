@@ -3,15 +3,19 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { publint } from "publint";
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { shader, workspace } from "../cli/run.ts";
+import { expectColor, openPage, startStudio } from "../studio/studio.ts";
+import { hasChromium, launchChromium } from "../support/chromium.ts";
 
 const USE = `
   import { compileFile, type Frame } from "marchlight/node";
   const frame: Frame = await (await compileFile("a.glsl")).render({ width: 1, height: 1 });
   console.log(frame.pixels.join());`;
 
-test("the packed package installs elsewhere, renders, and has types", { timeout: 180_000 }, async () => {
+test("the packed package installs elsewhere, renders, runs the studio, and has types", {
+  timeout: 180_000,
+}, async () => {
   // Without its scripts, since packing would otherwise build dist/ again under the other tests.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync("package.json", "utf8"));
   const { path } = workspace({
@@ -31,6 +35,16 @@ test("the packed package installs elsewhere, renders, and has types", { timeout:
 
   run(path("app/node_modules/.bin/marchlight"), "render a.glsl --size 1x1");
   expect([...(await sharp(path("app/a.png")).raw().toBuffer())]).toEqual([51, 102, 153]);
+
+  if (hasChromium) {
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const { address } = await startStudio(path("app"), "a.glsl --port 0", path("app/node_modules/.bin/marchlight"));
+    const page = await openPage(browser, address);
+    await expectColor(page, [51, 102, 153]);
+    await page.locator("canvas").click();
+    await page.getByText("#336699").waitFor();
+  }
 
   const types = `--types node --typeRoots ${resolve("node_modules/@types")}`;
   run(resolve("node_modules/.bin/tsc"), `use.ts --strict --module nodenext --target es2023 ${types}`);

@@ -24,6 +24,7 @@ import { languageOf } from "./languages.ts";
 import { remarkLayer } from "./remarks.ts";
 import { theme } from "./theme.ts";
 import { remarksOf } from "./values.ts";
+import { wrapping } from "./wrapping.ts";
 
 /** More than this would bury the code. The list under the editor has them all. */
 const MOST_REMARKED_PROBLEMS = 5;
@@ -33,7 +34,7 @@ const [problemLayer, valueLayer] = [remarkLayer(), remarkLayer()];
 const shared = [
   [lineNumbers(), foldGutter(), highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
   [history(), drawSelection(), indentOnInput(), bracketMatching(), closeBrackets(), highlightSelectionMatches()],
-  [autocompletion({ icons: false }), EditorState.allowMultipleSelections.of(true), EditorView.lineWrapping, theme],
+  [autocompletion({ icons: false }), EditorState.allowMultipleSelections.of(true), wrapping, theme],
   [problemLayer.extension, valueLayer.extension],
   keymap.of(
     [closeBracketsKeymap, defaultKeymap, searchKeymap, historyKeymap, foldKeymap, lintKeymap, indentWithTab].flat(),

@@ -12,10 +12,11 @@ function captionOf(each: LineValue): string {
   return `${each.name === "return" ? "→" : `${each.name} =`} ${valueText(each)}`;
 }
 
-/** A line shows what it gave in the chosen step. One that ran outside every march shows what it gave first. */
+/** A line of the chosen march shows what it gave in the chosen step. Any other shows what it first gave outside one. */
 export function remarksOf({ line, values }: Line, march: number, step: number): Remark[] {
   const inStep = values.filter((value) => value.march === march && value.step === step);
-  const chosen = inStep.length > 0 ? inStep : values.filter((value) => value.march === undefined);
+  const isInMarch = values.some((value) => value.march === march);
+  const chosen = isInMarch ? inStep : values.filter((value) => value.march === undefined);
   const firsts = [...new Set(chosen.map(({ name }) => name))].flatMap(
     (name) => chosen.find((value) => value.name === name) ?? [],
   );

@@ -42,7 +42,7 @@ export const isPlaying = signal(player.playing);
 export const time = signal(0);
 export const stats = signal(player.stats);
 export const camera = signal<Pose>();
-/** Counts the changes to the picture that the user makes: of time, a parameter or the camera. */
+/** Counts the changes to the picture that the user makes: of time, a parameter, the camera or its size. */
 export const changes = signal(0);
 /** Of the parameters, by name. */
 export const values = signal<ParameterValues>(new Map());
@@ -167,6 +167,7 @@ export function clearStage(): void {
 }
 
 setInterval(readOut, READOUT_MS);
+new ResizeObserver(changed).observe(canvas);
 player.addEventListener("camera", changed);
 player.addEventListener("error", (event) => {
   stageProblems.value = (event as CustomEvent<Diagnostic[]>).detail.map(problemOf);
