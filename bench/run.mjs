@@ -5,6 +5,7 @@ const PARTS = {
   shaders: async () => ({ shaders: await (await import("./shaders.mjs")).benchShaders() }),
   meshes: async () => (await import("./mesh.mjs")).benchMeshes(),
   web: async () => (await import("./web.mjs")).benchWeb(),
+  studio: async () => ({ examples: await (await import("./studio.mjs")).benchStudio() }),
 };
 
 const asked = process.argv.slice(2);

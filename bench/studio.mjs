@@ -15,7 +15,13 @@ const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const IDLE = ".stage[aria-busy=false]";
 /** A person looks at a picture before clicking on it. */
 const GLANCE_MS = 1500;
-const SPOTS = [[0.5, 0.5], [0.3, 0.7], [0.6, 0.4], [0.8, 0.8], [0.45, 0.2]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.3, 0.7],
+  [0.6, 0.4],
+  [0.8, 0.8],
+  [0.45, 0.2],
+];
 
 /** Runs in the page. */
 function withoutDriver() {
@@ -62,7 +68,12 @@ async function benchExample(page, folder, id, rounds) {
     inPage.push(await timed(page, ".stage", () => page.keyboard.press("Control+s")));
     await sleep(200);
     const text = readFileSync(copy, "utf8") + lineOf(`outside ${round}`);
-    outside.push(await timed(page, ".stage", () => (writeFileSync(copy, text), Date.now())));
+    const saveOutside = () => {
+      const began = Date.now();
+      writeFileSync(copy, text);
+      return began;
+    };
+    outside.push(await timed(page, ".stage", saveOutside));
   }
   await sleep(GLANCE_MS);
   const { x, y, width, height } = await page.locator("canvas").boundingBox();
@@ -81,8 +92,9 @@ async function benchExample(page, folder, id, rounds) {
 
 /** Gives a row for each example, with medians. */
 export async function benchStudio({ examples = [], rounds = 5, withDriver = false } = {}) {
+  const browser = await launchChromium(withDriver ? ["--enable-gpu"] : []);
+  if (!browser) throw new Error("This benchmark needs Chromium.");
   const folder = mkdtempSync(join(tmpdir(), "marchlight-"));
-  const browser = await launchChromium();
   const server = spawn(process.execPath, [MAIN, "studio", "--port", "0"], { cwd: folder });
   try {
     const address = await new Promise((resolve, reject) => {
@@ -112,5 +124,7 @@ export async function benchStudio({ examples = [], rounds = 5, withDriver = fals
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const options = { "with-driver": { type: "boolean" }, rounds: { type: "string", default: "5" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  console.table(await benchStudio({ examples: positionals, rounds: Number(values.rounds), withDriver: values["with-driver"] }));
+  console.table(
+    await benchStudio({ examples: positionals, rounds: Number(values.rounds), withDriver: values["with-driver"] }),
+  );
 }

@@ -87,7 +87,7 @@ class Painter implements Record<ViewName, () => Expr> {
     const size = roundNumber(hit ? 1.5 * lengthOf(hit) : USUAL_LENGTH);
     const { position } = run.steps[run.steps.length - 1];
     // Most scenes are built around the origin, and that is where to cut, if it is anywhere near.
-    const center = !hit || gap(position, [0, 0, 0]) < lengthOf(hit) / 3 ? [0, 0, 0] : position;
+    const center = !hit || gap(position, [0, 0, 0]) < 0.75 * lengthOf(hit) ? [0, 0, 0] : position;
     const axis = this.parameter("slice_axis", INT, [2], [0, 2]);
     const offset = this.parameter("slice_offset", FLOAT, [0], [-size, size]);
     const height = this.parameter("slice_size", FLOAT, [size], [size / 100, 10 * size]);

@@ -83,7 +83,7 @@ function display(next: Sheet): void {
   if (text !== next.text) editor.dispatch({ changes: changeBetween(text, next.text), annotations });
 }
 
-function offsetOf({ line, column = 1 }: Place): number {
+function offsetOf({ line, column = 1 }: Omit<Place, "file">): number {
   const { doc } = editor.state;
   const { from, to } = doc.line(Math.min(line, doc.lines));
   return Math.min(from + column - 1, to);
@@ -95,14 +95,18 @@ function markOf({ severity, message }: Problem, at: NonNullable<Problem["at"]>):
   return { severity, message, from, to: Math.min(end, editor.state.doc.lineAt(from).to) };
 }
 
+export function moveCursor(place: Omit<Place, "file">): void {
+  const anchor = offsetOf(place);
+  editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+}
+
 export function goTo(place: Place): void {
   chosenSheet.value = place.file;
   if (isNarrow.value) panel.value = "code";
   if (current !== place.file) return;
   // The editor may be hidden until the page has been drawn again.
   requestAnimationFrame(() => {
-    const anchor = offsetOf(place);
-    editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    moveCursor(place);
     editor.focus();
   });
 }

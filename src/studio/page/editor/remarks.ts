@@ -1,6 +1,8 @@
 /** Text beside the code: the values that a line took, and what is wrong with it. */
 import { type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { h, render } from "preact";
+import { Prose } from "../prose.tsx";
 
 export interface Remark {
   readonly line: number;
@@ -25,7 +27,9 @@ class RemarkWidget extends WidgetType {
     const { text, kind } = this.remark;
     const element = document.createElement(isBelow(kind) ? "div" : "span");
     // The panels say the same, where it does not interrupt the code.
-    return Object.assign(element, { className: `remark ${kind}`, textContent: text, ariaHidden: "true" });
+    Object.assign(element, { className: `remark ${kind}`, ariaHidden: "true" });
+    render(h(Prose, { text }), element);
+    return element;
   }
 }
 

@@ -32,5 +32,5 @@ export function remember(key: string, value: unknown): void {
 }
 
 /** In percent of the window's width, and of its height. */
-export const editorShare = remembered("editorShare", 42);
+export const editorShare = remembered("editorShare", 45);
 export const stageShare = remembered("stageShare", 54);

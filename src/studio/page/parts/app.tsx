@@ -4,6 +4,7 @@ import { isConnected } from "../model/api.ts";
 import { dialog, editorShare, isNarrow, type Panel, panel, shownPanel, stageShare } from "../model/layout.ts";
 import { notice } from "../model/notices.ts";
 import { player, program } from "../model/stage.ts";
+import { Prose } from "../prose.tsx";
 import { Code } from "./code.tsx";
 import { Controls } from "./controls.tsx";
 import { ExportDialog } from "./export.tsx";
@@ -59,7 +60,9 @@ const Notice = (): JSX.Element => (
     {!isConnected.value && <p class="notice error">{messages.stopped()}</p>}
     {notice.value && (isConnected.value || notice.value.text !== messages.stopped()) && (
       <p class={`notice ${notice.value.isError ? "error" : ""}`}>
-        {notice.value.text}
+        <span>
+          <Prose text={notice.value.text} />
+        </span>
         {notice.value.isError && (
           <Tool
             icon="close"

@@ -5,6 +5,7 @@ import { editor } from "../editor/editor.ts";
 import { conflicts, editedFiles, setDraft } from "../model/files.ts";
 import { isLive, overwrite, problems, save } from "../model/session.ts";
 import { chosenSheet, sheet, sheets } from "../model/sheets.ts";
+import { Prose } from "../prose.tsx";
 import { Icon } from "./icons.tsx";
 import { holding, PlaceLink, Tabs } from "./widgets.tsx";
 
@@ -65,7 +66,7 @@ const Problems = (): JSX.Element => (
         <Icon name="alert" />
         <p>
           <span class="unseen">{severity}: </span>
-          {message} {at && <PlaceLink place={at} />}
+          <Prose text={message} /> {at && <PlaceLink place={at} />}
         </p>
       </li>
     ))}

@@ -16,7 +16,7 @@ const AXES = ["x", "y", "z"].map((label, value) => ({ label, value }));
 const MOST_SLIDERS = 4;
 const MOST_FIELDS = 64;
 
-const short = (value: number): number => Number(value.toPrecision(5));
+const short = (value: number): number => Number(value.toPrecision(4));
 
 /** A parameter that states no range gets one around its initial value. Its field takes any number. */
 function rangeOf(
@@ -24,7 +24,7 @@ function rangeOf(
   i: number,
   isWhole: boolean,
 ): Record<"min" | "max" | "step", number> {
-  const reach = Math.max(2 * Math.abs(initial[i]), isWhole ? 10 : initial[i] === 0 ? 1 : 0);
+  const reach = Math.max(2 * Math.max(...initial.map(Math.abs)), isWhole ? 10 : 0) || 1;
   const low = min?.[i] ?? min?.[0] ?? (initial[i] < 0 || (initial.length > 1 && !isWhole) ? -reach : 0);
   const high = max?.[i] ?? max?.[0] ?? reach;
   return { min: low, max: high, step: step ?? (isWhole ? 1 : 10 ** Math.floor(Math.log10((high - low || 1) / 100))) };

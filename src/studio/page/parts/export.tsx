@@ -10,6 +10,7 @@ import { EXPORTS, type Fields } from "../export/exports.ts";
 import { messageOf } from "../model/notices.ts";
 import { project } from "../model/session.ts";
 import { functionName, isPlaying, program, setPlaying, shown } from "../model/stage.ts";
+import { Prose } from "../prose.tsx";
 import { Dialog, Segments } from "./widgets.tsx";
 
 type Kind = keyof typeof EXPORTS;
@@ -182,6 +183,8 @@ export function ExportDialog(): JSX.Element {
       <form
         onSubmit={(event) => {
           event.preventDefault();
+          // The fields are about to be disabled, and the focus would be lost with them.
+          event.submitter?.focus();
           if (isBusy) stop();
           else run(Object.fromEntries(new FormData(event.currentTarget)) as Fields);
         }}
@@ -199,7 +202,7 @@ export function ExportDialog(): JSX.Element {
           <Chosen />
         </fieldset>
         <p class={outcome.value?.isError ? "failure" : "success"} role="status">
-          {outcome.value?.text}
+          {outcome.value && <Prose text={outcome.value.text} />}
         </p>
         <footer>
           {isBusy && <progress aria-label="Progress" value={progress.value} />}

@@ -22,6 +22,7 @@ import {
   zoom,
 } from "../model/inspection.ts";
 import { functionName, nameFunction, shown, takes } from "../model/stage.ts";
+import { Prose } from "../prose.tsx";
 import { Icon } from "./icons.tsx";
 import { Entry, NumberEntry, PlaceLink, Slider } from "./widgets.tsx";
 
@@ -157,7 +158,7 @@ const Diagnoses = ({ inspection }: { inspection: Inspection }): JSX.Element => (
       <li key={`${march} ${message}`} class={severity}>
         {severity === "warning" && <Icon name="alert" />}
         <p>
-          {inPageTerms(message)} {location && <PlaceLink place={location} />}{" "}
+          <Prose text={inPageTerms(message)} /> {location && <PlaceLink place={location} />}{" "}
           {march !== marchIndex.value && (
             <button type="button" class="link" onClick={() => chooseMarch(march)}>
               Show that ray
@@ -185,7 +186,7 @@ export function Ray(): JSX.Element {
         <div class="facts">
           {failure.value && (
             <p class="failure" role="alert">
-              {failure.value}
+              <Prose text={failure.value} />
             </p>
           )}
           {inspection && march.value && <Marching marches={inspection.marches} march={march.value} />}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { lineDidNotRun, MARCH_NAMES, moreValues } from "../../../diagnostics/messages/inspect.ts";
 import * as messages from "../../../diagnostics/messages/studio.ts";
 import type { LineValue } from "../../../inspect/report.ts";
+import { moveCursor } from "../editor/editor.ts";
 import { valueText } from "../editor/values.ts";
 import { chooseMarch, marchIndex, report, step } from "../model/inspection.ts";
 import { cursorLine, sheet } from "../model/sheets.ts";
@@ -40,9 +41,7 @@ export function Values(): JSX.Element {
       <select
         aria-label="Line"
         value={chosen?.line ?? ""}
-        onChange={({ currentTarget }) => {
-          cursorLine.value = Number(currentTarget.value);
-        }}
+        onChange={({ currentTarget }) => moveCursor({ line: Number(currentTarget.value) || 1 })}
       >
         {!chosen && <option value="">Choose a line that ran</option>}
         {lines.map(({ line }) => (
