@@ -18,7 +18,7 @@ export function costOf(statement: Statement): number {
   return regions.reduce((sum: number, region) => sum + costOfRegion(region), overhead);
 }
 
-export function costOfRegion(region: Region): number {
+function costOfRegion(region: Region): number {
   let cost = regionCosts.get(region);
   if (cost === undefined) {
     cost = region.statements.reduce((sum, statement) => sum + costOf(statement), 0);

@@ -1,3 +1,8 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import { programTooLarge } from "../diagnostics/messages/lanes.ts";
+import type { Span } from "../diagnostics/span.ts";
+import type { ValuePool } from "./values.ts";
+
 /** Limits that no real program reaches. docs/shaders.md states them. */
 export const LIMITS = {
   /** Scalar operations in one call of a function, with every call expanded and every loop run once. */
@@ -9,3 +14,7 @@ export const LIMITS = {
   /** What the loops of one packet may spend, in about one unit for each operation. */
   fuel: 2 ** 30,
 } as const;
+
+export function checkSize({ placed }: ValuePool, span?: Span): void {
+  if (placed > LIMITS.instructions) fail(programTooLarge(LIMITS.instructions), span);
+}

@@ -218,7 +218,7 @@ export function functionsOf(root: LaneFunction, found = new Set<LaneFunction>())
 }
 
 /** The values that a statement itself uses. A join uses what its arrivals bring. */
-export function usesOf(statement: Statement): readonly Value[] {
+function usesOf(statement: Statement): readonly Value[] {
   if (!isJoin(statement)) return statement.args;
   const brought = statement.arrivals.flatMap(({ args }) => args);
   return statement.kind === "branch" ? [statement.condition, ...brought] : brought;

@@ -12,7 +12,7 @@ export class Scratch {
   private readonly initial: { offset: number; words: readonly number[] }[] = [];
   private readonly uniforms = new Map<string, KernelLayout["uniforms"][number]>();
   private readonly buffers = new Map<string, KernelLayout["buffers"][number]>();
-  private readonly tables = new Map<string, number>();
+  private readonly tables = new Map<string | readonly Value[], number>();
   private readonly turnCounts: number[] = [];
 
   reserve(words: number, alignment = 1): number {
@@ -45,14 +45,14 @@ export class Scratch {
 
   /** A run of constants and frame values, to be read by index. */
   table(elements: readonly Value[]): number {
-    const key = elements.map(({ id }) => id).join();
+    const key = this.tables.has(elements) ? elements : elements.map(({ id }) => id).join();
     const known = this.tables.get(key);
     if (known !== undefined) return known;
     const start = this.fill(elements.map(({ op, immediate }) => (op === "constant" ? immediate : 0)));
     elements.forEach((value, i) => {
       if (value.op !== "constant") this.tableEntries.push({ offset: start + i, value });
     });
-    this.tables.set(key, start);
+    this.tables.set(key, start).set(elements, start);
     return start;
   }
 

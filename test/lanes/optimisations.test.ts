@@ -119,3 +119,17 @@ test("min and max ignore the NaN of a function, whichever operand it is", async 
   for (const target of CPU_TARGETS)
     expect(new Set(new Float32Array((await target.evaluate(job)).buffer))).toEqual(new Set([2]));
 });
+
+test("a mix by a step ignores a NaN on the side that it does not choose", async () => {
+  const job = await jobOf("", "color = vec4(mix(2., sqrt(-pixel.x), step(0., -pixel.y)));");
+  for (const target of CPU_TARGETS)
+    expect(new Set(new Float32Array((await target.evaluate(job)).buffer))).toEqual(new Set([2]));
+});
+
+test("nested loops that each keep only their last turn do not double at each level", async () => {
+  const nest = (depth: number): string =>
+    depth === 0
+      ? "color.x += uv.x;"
+      : `for (float t${depth} = 0.; t${depth} < uv.y; t${depth}++) { color.y = 0.; ${nest(depth - 1)} color.y += sqrt(t${depth}) + ${LONG(`t${depth}`)}; }`;
+  expect(programOf(await jobOf("", nest(16))).inPacket("fsqrt")).toBeLessThan(400);
+});

@@ -85,6 +85,15 @@ const each = (
   only?: 300,
 ): [string, Builtin][] => names.map((name) => [name, generic(kinds, forms, name, only)]);
 
+/** GPU compilers turn a mix by a step into a choice, and shaders leave a NaN in the side that is not chosen. */
+function mix(a: Expr, b: Expr, share: Expr): Expr {
+  const { builder, value } = share;
+  if (!isFloat(share.type)) return share.select(b, a);
+  if (value.kind !== "operation" || value.operation !== "step") return a.mix(b, share);
+  const [edge, x] = value.operands;
+  return builder.apply("lt", x, edge).select(a, b);
+}
+
 const modf: Builtin = {
   ...generic(FLOATS, "TT", "trunc", 300),
   output: 1,
@@ -116,7 +125,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map([
   ...each(["refract"], FLOATS, "TTs"),
   ...each(["any", "all", "not"], ["bool"], "V"),
   ["atan", generic(FLOATS, "T TT", (y, x) => (x ? y.atan2(x) : y.atan()))],
-  ["mix", generic(FLOATS, "TTT TTs TTB", (a, b, t) => (isFloat(t.type) ? a.mix(b, t) : t.select(b, a)))],
+  ["mix", generic(FLOATS, "TTT TTs TTB", mix)],
   ["roundEven", generic(FLOATS, "T", "round", 300)],
   ["modf", modf],
   ["lessThan", generic(NUMBERS, "VV", "lt")],

@@ -16,7 +16,10 @@ export interface Access {
   readonly choices: readonly Choice[];
 }
 
-/** Every index that reaches memory passes through here, which is what keeps native code inside its arrays. */
+/**
+ * Every index that reaches memory passes through here, which is what keeps native code inside its arrays. `last` is
+ * never negative: the IR has no index into an empty array, and `bind` refuses an empty buffer.
+ */
 export function clampIndex(values: Values, index: Value, last: Value, isUnsigned = false): Value {
   return values.apply("umin", isUnsigned ? index : values.apply("imax", index, values.constant(0)), last);
 }

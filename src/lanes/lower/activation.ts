@@ -49,8 +49,10 @@ export class Activation {
 
   scalarsOf(value: ir.Value): Scalars {
     if (value.kind !== "constant") return this.scalars.get(value) as Scalars;
-    const { values } = this.host.emitter;
-    return value.words.map((word) => values.constant(word));
+    const { context, emitter } = this.host;
+    const scalars = context.constants.get(value) ?? value.words.map((word) => emitter.values.constant(word));
+    context.constants.set(value, scalars);
+    return scalars;
   }
 
   define(value: ir.Value, scalars: Scalars): void {

@@ -1,5 +1,5 @@
 import type { Arithmetic } from "../../builtins/arithmetic.ts";
-import type { IrFunction, Loop, Variable } from "../../ir/nodes.ts";
+import type { Constant, IrFunction, Loop, Variable } from "../../ir/nodes.ts";
 import type { Label } from "../emitter.ts";
 import type { LaneFunction, PrivateArray, Value } from "../nodes.ts";
 import type { Scratch } from "../scratch.ts";
@@ -17,6 +17,7 @@ export interface Context {
   readonly instances: Map<IrFunction, Map<string, LaneFunction>>;
   /** The most turns for which each loop that has been rehearsed is worth unrolling. */
   readonly unrolls: Map<Loop, number>;
+  readonly constants: Map<Constant, readonly Value[]>;
 }
 
 /** What only the entry function has. */

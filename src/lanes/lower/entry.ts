@@ -1,7 +1,7 @@
 import type { Arithmetic } from "../../builtins/arithmetic.ts";
 import { fail } from "../../diagnostics/diagnostic.ts";
 import { expandsTooFar, variablesTooLarge } from "../../diagnostics/messages/lanes.ts";
-import type { EntryPoint } from "../../ir/nodes.ts";
+import type { EntryPoint, IrFunction } from "../../ir/nodes.ts";
 import { reachOf } from "../../ir/walk.ts";
 import { HEADER } from "../kernel.ts";
 import { LIMITS } from "../limits.ts";
@@ -40,12 +40,18 @@ function lowerPacket({ kind, main }: EntryPoint, context: Context): LaneFunction
   return emitter.finish(main.name, []);
 }
 
+/** Callees come first, so this blames the user's own function that crosses the limit, or else the last that they wrote. */
+function refuseBlowUp(functions: readonly IrFunction[]): void {
+  const crossing = functions.findIndex(({ body }) => summaryOf(body).size > LIMITS.expandedSize);
+  if (crossing < 0) return;
+  const { name, span } = functions.findLast((fn, i) => i <= crossing && fn.span) ?? functions[crossing];
+  fail(expandsTooFar(name, LIMITS.expandedSize), span);
+}
+
 /** Turns a grid or batch entry into scalar code for one lane. */
 export function lowerEntry(entry: EntryPoint, arithmetic: Arithmetic): Lowered {
   const { functions } = reachOf(entry.main);
-  for (const { name, body, span } of functions) {
-    if (summaryOf(body).size > LIMITS.expandedSize) fail(expandsTooFar(name, LIMITS.expandedSize), span);
-  }
+  refuseBlowUp([...functions]);
   const callSites = countCallSites(functions);
   const arrays: Context["arrays"] = new Map();
   // Which arrays need memory shows only after unrolling and folding, so a run that finds a new one is repeated.
@@ -60,6 +66,7 @@ export function lowerEntry(entry: EntryPoint, arithmetic: Arithmetic): Lowered {
       arrays,
       instances: new Map(),
       unrolls: new Map(),
+      constants: new Map(),
     });
     let scalars = 0;
     for (const [variable, { length }] of arrays) {

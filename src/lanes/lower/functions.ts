@@ -1,9 +1,7 @@
-import { fail } from "../../diagnostics/diagnostic.ts";
-import { programTooLarge } from "../../diagnostics/messages/lanes.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { sizeOf } from "../../ir/types.ts";
 import { Emitter } from "../emitter.ts";
-import { LIMITS } from "../limits.ts";
+import { checkSize } from "../limits.ts";
 import { isFloating, type LaneFunction, resolve, type Value } from "../nodes.ts";
 import { TUNING } from "../tuning.ts";
 import { accessOf } from "./access.ts";
@@ -41,7 +39,7 @@ export class FunctionLowering implements Host {
   }
 
   invoke(callee: IrFunction, args: Arguments): Scalars[] {
-    if (this.context.pool.placed > LIMITS.instructions) fail(programTooLarge(LIMITS.instructions), callee.span);
+    checkSize(this.context.pool, callee.span);
     return this.shouldInline(callee) ? this.inline(callee, args) : this.call(callee, args);
   }
 

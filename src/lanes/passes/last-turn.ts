@@ -80,20 +80,24 @@ function replay(loop: Loop, exits: readonly Exit[], unset: Value): void {
 
 /** Says whether it changed anything. */
 export function replayLastTurns(root: LaneFunction, unset: Value): boolean {
-  let hasChanged = false;
+  // Copies of nested loops would otherwise double at each level.
+  let room = TUNING.growthBudget;
   for (const loop of loopsOf(functionsOf(root))) {
     const [body] = loop.regions;
     if (body.exit?.target !== loop) continue;
     const exits: Exit[] = [];
+    let size = 0;
     forEachStatement(body, (statement) => {
+      size++;
       if (!isJoin(statement)) return;
       for (const { exit } of statement.regions) if (exit && !isInside(exit.target.region, body)) exits.push(exit);
     });
+    if (size > room) continue;
     const { essential, spare } = splitCosts(loop, exits);
     if (exits.length === 0 || spare < Math.max(4, essential * TUNING.replayedShare) || touchesArrays({ body }))
       continue;
     replay(loop, exits, unset);
-    hasChanged = true;
+    room -= size;
   }
-  return hasChanged;
+  return room < TUNING.growthBudget;
 }

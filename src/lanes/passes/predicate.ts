@@ -8,6 +8,7 @@ import { PRIMITIVES, type Primitive } from "../../ir/primitives.ts";
 import type { Cell } from "../cells.ts";
 import { BRANCH_COST, costOf, fuelPerTurnOf } from "../costs.ts";
 import { Emitter, type Label } from "../emitter.ts";
+import { checkSize } from "../limits.ts";
 import type { Lowered } from "../lower/entry.ts";
 import type { Branch, Call, Exit, Join, LaneFunction, Loop, Region, Scope, Value } from "../nodes.ts";
 import { functionsOf } from "../nodes.ts";
@@ -23,7 +24,7 @@ interface Meeting {
 }
 
 interface Shared extends Lowered, Divergence {
-  readonly copies: Map<LaneFunction, LaneFunction>;
+  readonly functions: Map<LaneFunction, LaneFunction>;
   readonly loopSpans: (Span | undefined)[];
 }
 
@@ -100,7 +101,7 @@ class Predicator {
   }
 
   private copyCall({ callee, args, results }: Call): void {
-    const copied = this.emitter.call(this.shared.copies.get(callee) as LaneFunction, [
+    const copied = this.emitter.call(this.shared.functions.get(callee) as LaneFunction, [
       ...args.map(this.copyOf),
       this.mask.value,
     ]);
@@ -126,6 +127,7 @@ class Predicator {
     const { emitter } = this;
     const { values, cells } = emitter;
     if (target.kind === "loop") this.skipIfIdle();
+    checkSize(this.shared.pool);
     const { phis, arrived, label } = this.meetings.get(target) as Meeting;
     const mask = this.mask.value;
     args.map(this.copyOf).forEach((arg, i) => {
@@ -208,7 +210,8 @@ export function predicate(
   lowered: Lowered,
   divergence: Divergence,
 ): { packet: LaneFunction; loopSpans: (Span | undefined)[] } {
-  const shared: Shared = { ...lowered, ...divergence, copies: new Map(), loopSpans: [] };
-  for (const fn of functionsOf(lowered.packet)) shared.copies.set(fn, new Predicator(shared).copyFunction(fn));
-  return { packet: shared.copies.get(lowered.packet) as LaneFunction, loopSpans: shared.loopSpans };
+  const shared: Shared = { ...lowered, ...divergence, functions: new Map(), loopSpans: [] };
+  lowered.pool.placed = 0;
+  for (const fn of functionsOf(lowered.packet)) shared.functions.set(fn, new Predicator(shared).copyFunction(fn));
+  return { packet: shared.functions.get(lowered.packet) as LaneFunction, loopSpans: shared.loopSpans };
 }

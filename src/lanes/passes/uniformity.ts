@@ -16,7 +16,7 @@ export interface Divergence {
   readonly escapes: ReadonlyMap<Join, ReadonlySet<Join>>;
 }
 
-export function escapesOf(functions: Iterable<LaneFunction>): Map<Join, Set<Join>> {
+function escapesOf(functions: Iterable<LaneFunction>): Map<Join, Set<Join>> {
   const escapes = new Map<Join, Set<Join>>();
   for (const { body } of functions) {
     forEachStatement(body, (target) => {
