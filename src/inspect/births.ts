@@ -1,6 +1,7 @@
 /** Follows every NaN and infinity of a replay from the operation that made it, word by word, to the colour. */
 import type { Holder } from "../analysis/effects.ts";
 import type { Span } from "../diagnostics/span.ts";
+import { clampIndex } from "../interpreter/memory.ts";
 import type { Observer, WordsOf } from "../interpreter/options.ts";
 import { numbersOf } from "../ir/constants.ts";
 import type { Call, Instruction, Operation, Place, Statement, Step, Value } from "../ir/nodes.ts";
@@ -23,8 +24,7 @@ function offsetsOf(whole: Type, path: readonly Step[], wordsOf: WordsOf): number
   let [type, start] = [whole, 0];
   for (const step of path) {
     if (step.kind === "swizzle") return step.components.map((component) => start + component);
-    const part =
-      step.kind === "part" ? step.part : Math.min(Math.max(wordsOf(step.index)[0], 0), partCountOf(type) - 1);
+    const part = step.kind === "part" ? step.part : clampIndex(numbersIn(step.index, wordsOf)[0], partCountOf(type));
     start += offsetOf(type, part);
     type = partTypeOf(type, part);
   }

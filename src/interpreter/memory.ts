@@ -20,7 +20,7 @@ export interface Part {
 
 type Buffers = InterpreterOptions["buffers"];
 
-const clampIndex = (index: number, count: number): number => Math.max(Math.min(index, count - 1), 0);
+export const clampIndex = (index: number, count: number): number => Math.max(Math.min(index, count - 1), 0);
 
 function addressOf(cells: Cells, part: Part): Address {
   let { type } = part;
