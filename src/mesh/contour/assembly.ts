@@ -3,7 +3,7 @@ import * as messages from "../../diagnostics/messages/mesh.ts";
 import type { Point } from "../field.ts";
 import { MESH_LIMITS } from "../limits.ts";
 import { List } from "../list.ts";
-import { simplify } from "../simplify/simplify.ts";
+import { PINNED, SETTLED, simplify, UNTRIED } from "../simplify/simplify.ts";
 import type { Surface } from "../surface.ts";
 import type { Placement } from "./placement.ts";
 import { triangulate } from "./quads.ts";
@@ -29,17 +29,17 @@ export class Assembly {
   }
 
   add(origin: Point, { edges, quads }: Topology, { crossings, vertices }: Placement): void {
-    const isPinned = new Uint8Array(vertices.length / 4);
+    const states = new Uint8Array(vertices.length / 4).fill(UNTRIED);
     const seams: number[] = [];
     for (let quad = 0; quad < quads.length; quad += 4) {
       if ((quads[quad] | quads[quad + 1] | quads[quad + 2] | quads[quad + 3]) !== ELSEWHERE) continue;
       seams.push(quad);
-      for (let i = quad; i < quad + 4; i++) if (quads[i] !== ELSEWHERE) isPinned[quads[i]] = 1;
+      for (let i = quad; i < quad + 4; i++) if (quads[i] !== ELSEWHERE) states[quads[i]] = PINNED;
     }
 
     const triangles = triangulate(quads, crossings, vertices);
     const errors = new Float32Array(triangles.length / 3);
-    const { surface, renumbering } = simplify({ vertices, triangles, errors }, this.tolerance, isPinned);
+    const { surface, renumbering } = simplify({ vertices, triangles, errors }, this.tolerance, states);
 
     const base = this.vertices.length / 4;
     for (let i = 0; i < surface.triangles.length; i++) surface.triangles[i] += base;
@@ -62,7 +62,9 @@ export class Assembly {
     this.triangles.append(seams);
     this.errors.append(new Float32Array(seams.length / 3));
     const surface = { vertices, triangles: this.triangles.view(), errors: this.errors.view() };
-    return simplify(surface, this.tolerance, new Uint8Array(vertices.length / 4)).surface;
+    const states = new Uint8Array(vertices.length / 4).fill(SETTLED);
+    for (let corner = 0; corner < seams.length; corner++) states[seams[corner]] = UNTRIED;
+    return simplify(surface, this.tolerance, states).surface;
   }
 
   private seamAt(gridEdge: number, crossings: Float32Array, quad: number): number {

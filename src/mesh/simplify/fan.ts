@@ -15,7 +15,7 @@ const ROUNDING = 1e-4;
 /** What `shiftOnto` gives for a collapse that would fold the surface or leave a splinter. */
 export const MISSHAPEN = -1;
 
-/** Per triangle: its second and third corners from the centre, and their cross product with its squared length. */
+/** Per triangle: its second and third corners from the centre, and their cross product with its length. */
 const STRIDE = 10;
 
 /** The geometry of the triangles around one vertex, the centre, in no particular order. */
@@ -61,7 +61,7 @@ export class Fan {
       geometry[at + 6] = nx;
       geometry[at + 7] = ny;
       geometry[at + 8] = nz;
-      geometry[at + 9] = nx * nx + ny * ny + nz * nz;
+      geometry[at + 9] = Math.sqrt(nx * nx + ny * ny + nz * nz);
       xx += nx * nx;
       yy += ny * ny;
       zz += nz * nz;
@@ -69,7 +69,7 @@ export class Fan {
       yz += ny * nz;
       zx += nz * nx;
     }
-    const bias = LENGTH_BIAS ** 2 * (xx + yy + zz);
+    const bias = LENGTH_BIAS * LENGTH_BIAS * (xx + yy + zz);
     for (let i = 0, at = 0; i < size; i++, at += STRIDE) {
       const ax = geometry[at];
       const ay = geometry[at + 1];
@@ -109,8 +109,8 @@ export class Fan {
     let areaSaved = 0;
     let areaTurned = 0;
     for (let i = 0, at = 0; i < size; i++, at += STRIDE) {
-      const oldSquare = geometry[at + 9];
-      areaSaved += Math.sqrt(oldSquare);
+      const oldArea = geometry[at + 9];
+      areaSaved += oldArea;
       if (i === place || this.thirds[i] === target) continue;
       const ax = geometry[at] - x;
       const ay = geometry[at + 1] - y;
@@ -121,6 +121,7 @@ export class Fan {
       const nx = ay * bz - az * by;
       const ny = az * bx - ax * bz;
       const nz = ax * by - ay * bx;
+      const oldSquare = oldArea * oldArea;
       const newSquare = nx * nx + ny * ny + nz * nz;
       const volume = nx * x + ny * y + nz * z;
       const widest = Math.max(newSquare, oldSquare);
@@ -128,11 +129,10 @@ export class Fan {
       if (squaredShift > limit * limit) return Number.POSITIVE_INFINITY;
 
       const span = ax * ax + ay * ay + az * az + bx * bx + by * by + bz * bz;
-      if (newSquare < (THINNEST * span) ** 2 && newSquare * this.spanOf(at) ** 2 < oldSquare * span ** 2)
-        return MISSHAPEN;
       const area = Math.sqrt(newSquare);
+      if (area < THINNEST * span && area * this.spanOf(at) < oldArea * span) return MISSHAPEN;
       const agreement = nx * geometry[at + 6] + ny * geometry[at + 7] + nz * geometry[at + 8];
-      if (agreement < LEAST_AGREEMENT * area * Math.sqrt(oldSquare)) areaTurned += Math.min(area, Math.sqrt(oldSquare));
+      if (agreement < LEAST_AGREEMENT * area * oldArea) areaTurned += Math.min(area, oldArea);
       areaSaved -= area;
     }
     // Contouring leaves small folds along creases. A fold adds area without moving the surface, which tells it apart:

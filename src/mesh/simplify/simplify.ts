@@ -4,6 +4,10 @@ import { Fan, LARGEST_FAN, MISSHAPEN } from "./fan.ts";
 /** A vertex stays if a neighbour's colour differs from its own by more than this, of 255, in any channel. */
 const COLOR_TOLERANCE = 6;
 
+/** The states of a vertex. A settled one is not tried until a neighbour goes. Only a pinned one may lie on a border. */
+export const [UNTRIED, SETTLED, PINNED] = [0, 1, 2];
+const REMOVED = 3;
+
 export interface Simplified {
   readonly surface: Surface;
   /** The new number of each vertex that remains. */
@@ -12,12 +16,11 @@ export interface Simplified {
 
 /**
  * Merges vertices into their neighbours, while the surface moves by no more than `tolerance` and keeps its topology.
- * Pinned vertices stay, and only they may lie on an open border. The arrays of `surface` are reused.
+ * `states` has one for each vertex. It and the arrays of `surface` are reused.
  */
-export function simplify(surface: Surface, tolerance: number, isPinned: Uint8Array): Simplified {
-  const isRemoved = new Uint8Array(isPinned.length);
-  if (tolerance > 0) new Collapser(surface, tolerance, isPinned, isRemoved).run();
-  return compact(surface, isRemoved);
+export function simplify(surface: Surface, tolerance: number, states: Uint8Array): Simplified {
+  if (tolerance > 0) new Collapser(surface, tolerance, states).run();
+  return compact(surface, states);
 }
 
 class Collapser {
@@ -26,8 +29,7 @@ class Collapser {
   private readonly triangles: Int32Array;
   private readonly errors: Float32Array;
   private readonly tolerance: number;
-  private readonly isPinned: Uint8Array;
-  private readonly isRemoved: Uint8Array;
+  private readonly states: Uint8Array;
   private readonly first: Int32Array;
   private readonly rest: Int32Array;
   private readonly fan = new Fan();
@@ -35,22 +37,22 @@ class Collapser {
   private readonly marks: Int32Array;
   private attempt = 0;
 
-  constructor(surface: Surface, tolerance: number, isPinned: Uint8Array, isRemoved: Uint8Array) {
+  constructor(surface: Surface, tolerance: number, states: Uint8Array) {
     ({ vertices: this.vertices, triangles: this.triangles, errors: this.errors } = surface);
     ({ first: this.first, rest: this.rest } = cornerListsOf(surface));
     this.tolerance = tolerance;
-    this.isPinned = isPinned;
-    this.isRemoved = isRemoved;
-    this.marks = new Int32Array(isPinned.length);
+    this.states = states;
+    this.marks = new Int32Array(states.length);
   }
 
   /** The neighbours of a removed vertex wait for the next round, so the mesh thins evenly without a priority queue. */
   run(): void {
-    const { fan, isPinned } = this;
-    const dueRounds = new Int32Array(isPinned.length);
+    const { fan, states } = this;
+    const dueRounds = new Int32Array(states.length);
+    for (let vertex = 0; vertex < states.length; vertex++) if (states[vertex] === SETTLED) dueRounds[vertex] = NONE;
     for (let round = 0, lastDue = 0; round <= lastDue; round++) {
       for (let vertex = 0; vertex < dueRounds.length; vertex++) {
-        if (dueRounds[vertex] !== round || isPinned[vertex] || !this.tryToRemove(vertex)) continue;
+        if (dueRounds[vertex] !== round || states[vertex] === PINNED || !this.tryToRemove(vertex)) continue;
         lastDue = round + 1;
         for (let i = 0; i < fan.size; i++) dueRounds[fan.seconds[i]] = lastDue;
       }
@@ -68,7 +70,7 @@ class Collapser {
       const target = fan.seconds[place];
       const shift = fan.shiftOnto(place, allowance);
       if (shift > allowance) return false;
-      if (shift === MISSHAPEN || this.isPinned[target] || !this.keepsTopology(target)) continue;
+      if (shift === MISSHAPEN || this.states[target] === PINNED || !this.keepsTopology(target)) continue;
       this.collapse(vertex, target, error + shift);
       return true;
     }
@@ -91,7 +93,8 @@ class Collapser {
       }
       previous = corner;
       const second = triangles[nextCorner(corner)];
-      if (size === LARGEST_FAN || !areAlike(color, vertices[4 * second + 3])) return NONE;
+      const other = vertices[4 * second + 3];
+      if (size === LARGEST_FAN || (other !== color && !areAlike(color, other))) return NONE;
       marks[second] = attempt;
       corners[size] = corner;
       seconds[size] = second;
@@ -131,23 +134,22 @@ class Collapser {
       rest[corner] = first[target];
       first[target] = corner;
     }
-    this.isRemoved[vertex] = 1;
+    this.states[vertex] = REMOVED;
   }
 }
 
 function areAlike(a: number, b: number): boolean {
-  if (a === b) return true;
   for (let shift = 0; shift < 24; shift += 8) {
     if (Math.abs(((a >> shift) & 255) - ((b >> shift) & 255)) > COLOR_TOLERANCE) return false;
   }
   return true;
 }
 
-function compact({ vertices, triangles, errors }: Surface, isRemoved: Uint8Array): Simplified {
-  const renumbering = new Int32Array(isRemoved.length);
+function compact({ vertices, triangles, errors }: Surface, states: Uint8Array): Simplified {
+  const renumbering = new Int32Array(states.length);
   let vertexCount = 0;
-  for (let vertex = 0; vertex < isRemoved.length; vertex++) {
-    if (isRemoved[vertex]) continue;
+  for (let vertex = 0; vertex < states.length; vertex++) {
+    if (states[vertex] === REMOVED) continue;
     for (let i = 0; i < 4; i++) vertices[4 * vertexCount + i] = vertices[4 * vertex + i];
     renumbering[vertex] = vertexCount++;
   }
