@@ -8,7 +8,7 @@ import { constantOfWords } from "../ir/constants.ts";
 import type { EntryPoint, IrFunction } from "../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
-import { canBeField, resolveName } from "./named.ts";
+import { canBeField, reachesNamed, resolveName } from "./named.ts";
 import { fieldOf } from "./site.ts";
 import { type ReplayFrame, survey, tracerOf } from "./survey.ts";
 import type { Run } from "./tracer.ts";
@@ -82,13 +82,10 @@ function uncalledField(functions: readonly IrFunction[], name: string, initializ
 
 /** The field that the shader's view rays march through, or the function that `name` names. */
 export function findField({ entry, functions, initialize }: Shader, frame: ReplayFrame, name?: string): Field {
-  const reached = entry ? [...reachOf(entry.main).functions] : [];
-  const declared = functions ? [...functions.values()].flat() : reached;
-  const isReached = (wanted: string): boolean => reached.some((fn) => fn.name === wanted.split(".")[0]);
+  const declared = functions ? [...functions.values()].flat() : entry ? [...reachOf(entry.main).functions] : [];
   const marched = entry && name === undefined && marchedField(entry, frame);
   if (marched) return marched;
   const chosen = name ?? likeliestName(declared);
-  return (
-    (entry && isReached(chosen) && marchedField(entry, frame, chosen)) || uncalledField(declared, chosen, initialize)
-  );
+  const called = entry && reachesNamed(entry.main, chosen) && marchedField(entry, frame, chosen);
+  return called || uncalledField(declared, chosen, initialize);
 }

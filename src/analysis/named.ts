@@ -33,6 +33,9 @@ const takesPoint = ({ parameters }: IrFunction): boolean =>
 
 export const canBeField = (fn: IrFunction): boolean => takesPoint(fn) && floatIn(fn.result, []) !== undefined;
 
+export const reachesNamed = (root: IrFunction, name: string): boolean =>
+  [...reachOf(root).functions].some((fn) => fn.name === name.split(".")[0]);
+
 /** The overloads that a name may mean, each with the parts of its result that hold the distance. */
 export function resolveName(name: string, functions: readonly IrFunction[]): Map<IrFunction, number[]> {
   const [functionName, ...members] = name.split(".");

@@ -1,5 +1,6 @@
 /** The inspector's interface: open a frame of a program, then replay its pixels or make views of it. */
 
+import { reachesNamed } from "../analysis/named.ts";
 import { CENTRAL_PIXELS, type Survey, survey, tracerOf } from "../analysis/survey.ts";
 import type { Run, Tracer } from "../analysis/tracer.ts";
 import { judge } from "../analysis/verdict.ts";
@@ -8,7 +9,6 @@ import * as messages from "../diagnostics/messages/inspect.ts";
 import { HOST_FILE } from "../glsl/lower/symbols.ts";
 import { interpretPixels } from "../interpreter/interpret.ts";
 import type { Pass } from "../ir/program.ts";
-import { reachOf } from "../ir/walk.ts";
 import { floatOfWord } from "../ir/words.ts";
 import type { CpuDevice } from "../render/cpu/device.ts";
 import type { Control, Resource } from "../render/device.ts";
@@ -165,10 +165,7 @@ export class InspectedFrame implements Resource {
         )
       );
     }
-    const functionName = target.function?.split(".")[0];
-    const callers = passes.filter(
-      ({ pass }) => !functionName || [...reachOf(pass.entry.main).functions].some(({ name }) => name === functionName),
-    );
+    const callers = passes.filter(({ pass }) => !target.function || reachesNamed(pass.entry.main, target.function));
     const marching =
       callers.length > 1 ? callers.find((each) => this.surveyOf(each, target).views.length > 0) : undefined;
     return marching ?? callers.at(0) ?? passes[0];

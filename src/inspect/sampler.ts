@@ -4,6 +4,7 @@ import { fieldOf, type Site } from "../analysis/site.ts";
 import type { Run } from "../analysis/tracer.ts";
 import { defineFunction } from "../ir/builder.ts";
 import type { EntryPoint, Texture } from "../ir/nodes.ts";
+import { NEAREST } from "../ir/samplers.ts";
 import { VEC2, VEC4 } from "../ir/types.ts";
 import type { Bindings, Control, Device, Resource } from "../render/device.ts";
 import { ResourceCache } from "../render/resources.ts";
@@ -14,7 +15,7 @@ const POINTS: Texture = {
   name: "marchlightPoints",
   dimension: "2d",
   format: "rgba32f",
-  sampler: { minFilter: "nearest", magFilter: "nearest", mipFilter: "none", wrap: "clamp" },
+  sampler: NEAREST,
 };
 const ROW = 32;
 

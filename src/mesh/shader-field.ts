@@ -1,11 +1,12 @@
 import { type Field as Found, findField, marchedField } from "../analysis/field.ts";
+import { reachesNamed } from "../analysis/named.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/mesh.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import { defineFunction } from "../ir/builder.ts";
 import { zeroOf } from "../ir/constants.ts";
 import type { IrFunction } from "../ir/nodes.ts";
-import type { Pass, Program } from "../ir/program.ts";
+import type { Program } from "../ir/program.ts";
 import { VEC3, VEC4 } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
 import { loadProject, loadUnit } from "../project/load.ts";
@@ -57,11 +58,10 @@ async function find(
   frame: ShaderFrame,
   name: string | undefined,
 ): Promise<{ found: Found; needs: Needs }> {
-  const calls = ({ entry }: Pass): boolean =>
-    [...reachOf(entry.main).functions].some((fn) => fn.name === name?.split(".")[0]);
   const image = passes.at(-1);
   for (const pass of image ? [image, ...passes.slice(0, -1)] : []) {
-    const found = (name === undefined || calls(pass)) && marchedField(pass.entry, await frame.replayOf(pass), name);
+    if (name !== undefined && !reachesNamed(pass.entry.main, name)) continue;
+    const found = marchedField(pass.entry, await frame.replayOf(pass), name);
     if (found) return { found, needs: pass };
   }
   const needs = image ?? joinNeeds([]);

@@ -2,8 +2,9 @@ import { type Diagnostic, describeDiagnostic, fail } from "../diagnostics/diagno
 import * as messages from "../diagnostics/messages/project.ts";
 import { defineFunction } from "../ir/builder.ts";
 import type { Pass, Program, ProgramParameter } from "../ir/program.ts";
+import { NEAREST } from "../ir/samplers.ts";
 import { nameOf, VEC2, VEC4 } from "../ir/types.ts";
-import { NEAREST, textureOf } from "./channels.ts";
+import { textureOf } from "./channels.ts";
 
 function showBuffer(name: string): Pass {
   const source = { kind: "pass", name } as const;

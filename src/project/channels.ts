@@ -3,6 +3,7 @@ import * as messages from "../diagnostics/messages/project.ts";
 import type { Span } from "../diagnostics/span.ts";
 import type { Sampler, Texture } from "../ir/nodes.ts";
 import type { ChannelSource } from "../ir/program.ts";
+import { LINEAR, NEAREST } from "../ir/samplers.ts";
 
 /** What is bound to a sampler. */
 export interface Binding {
@@ -14,8 +15,6 @@ export interface Binding {
   readonly span?: Span;
 }
 
-export const NEAREST: Sampler = { minFilter: "nearest", magFilter: "nearest", mipFilter: "none", wrap: "clamp" };
-export const LINEAR: Sampler = { minFilter: "linear", magFilter: "linear", mipFilter: "none", wrap: "clamp" };
 export const KEYBOARD: Binding = { source: { kind: "keyboard" }, dimension: "2d", sampler: NEAREST };
 
 export function textureOf(name: string, { source, dimension, sampler, isSrgb }: Binding): Texture {

@@ -3,6 +3,7 @@ import { type Builder, defineFunction } from "../ir/builder.ts";
 import { zeroOf } from "../ir/constants.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { EntryPoint, Texture, Variable } from "../ir/nodes.ts";
+import { NEAREST } from "../ir/samplers.ts";
 import { arrayOf, FLOAT, VEC2, VEC4 } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
 import { withoutDiscard } from "./discard.ts";
@@ -23,7 +24,7 @@ export const EXPOSURE: Texture = {
   name: "marchlightExposure",
   dimension: "2d",
   format: "rgba32f",
-  sampler: { minFilter: "nearest", magFilter: "nearest", mipFilter: "none", wrap: "clamp" },
+  sampler: NEAREST,
 };
 
 /** The share of the new mean that the moment being drawn has: 1, then 1/2, then 1/3. */

@@ -19,6 +19,7 @@ describe("a NaN or an infinity is traced to its birth", () => {
     ["c.r = exp(one * 200.);", "infinity", "exp(one * 200.)", "too large for a float"],
     ["vec2 v = vec2(sqrt(-one), zero / zero); c.r = v.yx.x;", "nan", "zero / zero", "in 0 / 0"],
     ["float a[3]; a[0] = sqrt(-one); a[2] = zero / zero; c.r = a[int(one) + 1];", "nan", "zero / zero", "in 0 / 0"],
+    ["float a[3]; a[0] = sqrt(-one); a[2] = zero / zero; c.r = a[~uint(zero)];", "nan", "zero / zero", "in 0 / 0"],
     ["float x = sqrt(-one); x = zero / zero; c.r = one > 0. ? x : asin(9. * one);", "nan", "zero / zero", "in 0 / 0"],
   ])("%s", async (body, kind, code, words) => {
     expect(await diagnose(shader(body))).toMatchObject([

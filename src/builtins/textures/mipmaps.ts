@@ -1,5 +1,6 @@
 import { defineFunction } from "../../ir/builder.ts";
-import type { EntryPoint, Sampler, Texture, Variable } from "../../ir/nodes.ts";
+import type { EntryPoint, Texture, Variable } from "../../ir/nodes.ts";
+import { LINEAR } from "../../ir/samplers.ts";
 import { INT, IVEC2, VOID } from "../../ir/types.ts";
 import { filterLevel } from "./filters.ts";
 import { FORMATS } from "./formats.ts";
@@ -9,7 +10,6 @@ import { texelBuffer } from "./layout.ts";
 /** The names that `mipmapEntry` binds: an int uniform, and two buffers that are both the whole image. */
 export const MIPMAP_BINDINGS = { level: "level", source: "source", target: "target" } as const;
 
-const SAMPLER: Sampler = { minFilter: "linear", magFilter: "linear", mipFilter: "none", wrap: "clamp" };
 const LEVEL: Variable = { name: MIPMAP_BINDINGS.level, type: INT, space: "uniform" };
 
 /**
@@ -18,7 +18,7 @@ const LEVEL: Variable = { name: MIPMAP_BINDINGS.level, type: INT, space: "unifor
  */
 export function mipmapEntry({ dimension, format }: Pick<Texture, "dimension" | "format">): EntryPoint {
   const main = defineFunction("mipmap", { cell: IVEC2 }, VOID, (builder, cell) => {
-    const image = new Image(builder, { name: MIPMAP_BINDINGS.source, dimension, format, sampler: SAMPLER });
+    const image = new Image(builder, { name: MIPMAP_BINDINGS.source, dimension, format, sampler: LINEAR });
     const level = builder.ref(LEVEL).get();
     const size = image.sizeAt(level);
     const layer = dimension === "2d" ? builder.expr(0, "int") : cell.y.div(size[1]);

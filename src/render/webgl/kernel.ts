@@ -1,4 +1,5 @@
 import type { Sampler } from "../../ir/nodes.ts";
+import { NEAREST } from "../../ir/samplers.ts";
 import { type BasicType, sizeOf } from "../../ir/types.ts";
 import type { Glsl } from "../../targets/glsl/write.ts";
 import type { Bindings, Draw, PixelKernel } from "../device.ts";
@@ -6,7 +7,6 @@ import type { WebGlBuffer } from "./buffer.ts";
 import type { WebGlImage } from "./image.ts";
 
 /** Integer textures cannot be filtered. */
-const BUFFER_SAMPLER: Sampler = { minFilter: "nearest", magFilter: "nearest", mipFilter: "none", wrap: "clamp" };
 
 function createSampler(gl: WebGL2RenderingContext, { minFilter, magFilter, mipFilter, wrap }: Sampler): WebGLSampler {
   const sampler = gl.createSampler();
@@ -58,10 +58,7 @@ export class WebGlKernel implements PixelKernel {
     this.gl = gl;
     this.program = program;
     this.glsl = glsl;
-    const samplers = [
-      ...glsl.textures.map(({ texture }) => texture.sampler),
-      ...glsl.buffers.map(() => BUFFER_SAMPLER),
-    ];
+    const samplers = [...glsl.textures.map(({ texture }) => texture.sampler), ...glsl.buffers.map(() => NEAREST)];
     this.samplers = samplers.map((sampler) => createSampler(gl, sampler));
   }
 

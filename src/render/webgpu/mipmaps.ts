@@ -1,5 +1,6 @@
 import { defineFunction } from "../../ir/builder.ts";
-import type { EntryPoint, Sampler, Texture, Variable } from "../../ir/nodes.ts";
+import type { EntryPoint, Texture, Variable } from "../../ir/nodes.ts";
+import { LINEAR } from "../../ir/samplers.ts";
 import { FLOAT, VEC2, VEC4 } from "../../ir/types.ts";
 import { wordOfFloat } from "../../ir/words.ts";
 import { writeRenderShader } from "../../targets/wgsl/write.ts";
@@ -10,14 +11,12 @@ import type { WebGpuImage } from "./image.ts";
 import { rasterize } from "./passes.ts";
 import { compileRender } from "./pipeline.ts";
 
-const SAMPLER: Sampler = { minFilter: "linear", magFilter: "linear", mipFilter: "none", wrap: "clamp" };
-
 /** Where in a volume's depth, from 0 to 1, the slice being drawn lies. */
 const SLICE: Variable = { name: "slice", type: FLOAT, space: "uniform" };
 
 /** Draws one layer of a level, by a linear lookup in the level before as WebGL does. */
 function halvingEntry(dimension: "2d" | "3d"): EntryPoint {
-  const finer: Texture = { name: "finer", dimension, format: "rgba32f", sampler: SAMPLER };
+  const finer: Texture = { name: "finer", dimension, format: "rgba32f", sampler: LINEAR };
   const main = defineFunction("halve", { pixel: VEC2 }, VEC4, (builder, pixel) => {
     const centre = pixel.div(builder.sample(finer, "size", [0]).swizzle("xy").shr(1).max(1).toFloat());
     const point = dimension === "3d" ? builder.vector(centre, builder.ref(SLICE).get()) : centre;
