@@ -15,6 +15,8 @@ const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const IDLE = ".stage[aria-busy=false]";
 /** A person looks at a picture before clicking on it. */
 const GLANCE_MS = 1500;
+/** Between two actions, in which a still gets its samples. */
+const PAUSE_MS = 400;
 const SPOTS = [
   [0.5, 0.5],
   [0.3, 0.7],
@@ -64,9 +66,9 @@ async function benchExample(page, folder, id, rounds) {
   for (let round = 0; round < rounds; round++) {
     await page.locator(".cm-content").press("Control+End");
     await page.keyboard.insertText(lineOf(`page ${round}`));
-    await sleep(200);
+    await sleep(PAUSE_MS);
     inPage.push(await timed(page, ".stage", () => page.keyboard.press("Control+s")));
-    await sleep(200);
+    await sleep(PAUSE_MS);
     const text = readFileSync(copy, "utf8") + lineOf(`outside ${round}`);
     const saveOutside = () => {
       const began = Date.now();
@@ -79,7 +81,7 @@ async function benchExample(page, folder, id, rounds) {
   const { x, y, width, height } = await page.locator("canvas").boundingBox();
   for (const [u, v] of SPOTS) {
     clicks.push(await timed(page, ".rays", () => page.mouse.click(x + u * width, y + v * height)));
-    await sleep(200);
+    await sleep(PAUSE_MS);
   }
   return {
     example: id,

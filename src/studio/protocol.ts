@@ -52,7 +52,11 @@ export interface Build {
   readonly problems: readonly Problem[];
   /** Absent if there is an error. */
   readonly recipe?: Recipe;
+  /** The count of the changes on disk that it has seen. Each event from the server is such a count. */
+  readonly revision: number;
 }
+
+export type Compiled = Pick<Build, "problems" | "recipe">;
 
 export interface Saving {
   readonly path: string;

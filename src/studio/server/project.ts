@@ -4,7 +4,7 @@ import * as messages from "../../diagnostics/messages/studio.ts";
 import { isFile } from "../../node/files.ts";
 import { isScenePath, type SourceOptions } from "../../node/source.ts";
 import type { Media } from "../../render/media.ts";
-import { type Build, type Listing, type ProjectFile, problemOf, type Saving } from "../protocol.ts";
+import { type Build, type Compiled, type Listing, type ProjectFile, problemOf, type Saving } from "../protocol.ts";
 import { readForEditing, saveEdit } from "./disk.ts";
 import type { Reader } from "./reader.ts";
 import { buildScene } from "./scene.ts";
@@ -39,6 +39,7 @@ export class Project {
   }
 
   async build(drafts: Readonly<Record<string, string>>): Promise<Build> {
+    const revision = this.watcher.revision();
     const files = new Map<string, ProjectFile>();
     const reader: Reader = {
       watch: (path) => this.watcher.add(resolve(path)),
@@ -63,7 +64,7 @@ export class Project {
     const rest = [...files.values()].filter(({ path }) => path !== this.entry);
     const first = files.get(this.entry);
     rest.sort((a, b) => a.name.localeCompare(b.name));
-    return { ...made, files: first ? [await withTabs(first, this.options), ...rest] : rest };
+    return { ...made, revision, files: first ? [await withTabs(first, this.options), ...rest] : rest };
   }
 
   save({ path, text, base }: Saving): Promise<string | undefined> {
@@ -73,7 +74,7 @@ export class Project {
     return saved;
   }
 
-  private async make(name: string, reader: Reader): Promise<Omit<Build, "files">> {
+  private async make(name: string, reader: Reader): Promise<Compiled> {
     const text = reader.read(name) ?? fail(messages.goneFromDisk(name));
     return isScenePath(name) ? buildScene(name, reader) : buildShader({ name, text }, reader, this.options, this.media);
   }

@@ -4,7 +4,7 @@ import { type BuildFailure, build, type Plugin } from "esbuild";
 import { MarchlightError } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/studio.ts";
 import { bundling, diagnosticOf } from "../../node/scene-file.ts";
-import type { Build } from "../protocol.ts";
+import type { Compiled } from "../protocol.ts";
 import type { Reader } from "./reader.ts";
 
 /** The page and its workers each run the scene, and must get the same one. This is Park and Miller's generator. */
@@ -29,7 +29,7 @@ const throughReader = (entry: string, reader: Reader): Plugin => ({
   },
 });
 
-export async function buildScene(name: string, reader: Reader): Promise<Omit<Build, "files">> {
+export async function buildScene(name: string, reader: Reader): Promise<Compiled> {
   const usual = bundling(name);
   const { outputFiles } = await build({
     ...usual,

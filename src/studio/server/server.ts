@@ -54,8 +54,8 @@ export class StudioServer {
   private readonly options: StudioOptions;
 
   constructor(openings: readonly Opening[], options: StudioOptions) {
-    const watcher = new Watcher(() => {
-      for (const listener of this.listeners) listener.write("data: changed\n\n");
+    const watcher = new Watcher((revision) => {
+      for (const listener of this.listeners) listener.write(`data: ${revision}\n\n`);
     });
     this.options = options;
     this.projects = new Map(openings.map((opening) => [opening.id, new Project(opening, options.source, watcher)]));

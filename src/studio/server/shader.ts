@@ -4,7 +4,7 @@ import { isFile } from "../../node/files.ts";
 import { isScenePath, type SourceOptions, sourceOfFile } from "../../node/source.ts";
 import { isJson, loadProject } from "../../project/load.ts";
 import { type Media, needsMedia } from "../../render/media.ts";
-import { type Build, codeStringsOf, mediaKeyOf, type ProjectFile, problemOf } from "../protocol.ts";
+import { type Compiled, codeStringsOf, mediaKeyOf, type ProjectFile, problemOf } from "../protocol.ts";
 import { digestOf } from "./disk.ts";
 import type { Reader } from "./reader.ts";
 import { stampOf } from "./watcher.ts";
@@ -17,7 +17,7 @@ export async function buildShader(
   reader: Reader,
   given: SourceOptions,
   loaders: Map<string, () => Promise<Media>>,
-): Promise<Omit<Build, "files">> {
+): Promise<Compiled> {
   const { projectOptions, media: library } = sourceOfFile(file, given);
   const texts: Record<string, string> = {};
   const read = (name: string): string | undefined => {

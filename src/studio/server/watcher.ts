@@ -14,12 +14,13 @@ export function stampOf(path: string): string {
 
 /** Tells when any of some paths changes, appears or goes. It watches their folders, since editors replace files. */
 export class Watcher {
+  private changes = 0;
   private readonly stamps = new Map<string, string>();
   private readonly folders = new Map<string, FSWatcher>();
-  private readonly onChange: () => void;
+  private readonly onChange: (revision: number) => void;
   private settling: NodeJS.Timeout | undefined;
 
-  constructor(onChange: () => void) {
+  constructor(onChange: (revision: number) => void) {
     this.onChange = onChange;
     setInterval(() => this.check(), POLL_MS).unref();
   }
@@ -29,6 +30,12 @@ export class Watcher {
     if (this.stamps.has(path)) return;
     this.stamps.set(path, stampOf(path));
     this.listenAround(path);
+  }
+
+  /** Counts the changes up to this very moment. */
+  revision(): number {
+    this.check();
+    return this.changes;
   }
 
   private listenAround(path: string): void {
@@ -54,6 +61,6 @@ export class Watcher {
       this.stamps.delete(path);
       this.add(path);
     }
-    if (changed.length > 0) this.onChange();
+    if (changed.length > 0) this.onChange(++this.changes);
   }
 }

@@ -16,16 +16,16 @@ export async function call<Name extends keyof Api>(
 }
 
 /** Calls back whenever files may have changed. A browser has six connections to a server, so hidden tabs hold none. */
-export function watchFiles(onChange: () => void): void {
+export function watchFiles(onChange: (revision: number) => void): void {
   let events: EventSource | undefined;
   const connect = (): void => {
     events?.close();
     if (document.hidden) return;
     events = new EventSource("events");
-    events.onmessage = onChange;
+    events.onmessage = ({ data }) => onChange(Number(data));
     events.onopen = () => {
       isConnected.value = true;
-      onChange();
+      onChange(Infinity);
     };
     events.onerror = () => {
       isConnected.value = false;

@@ -29,13 +29,20 @@ export const hasErrors = computed(() => problems.value.some(isError));
 /** A build that overlapped a save could bring back the text from before it. */
 const inTurn = queue();
 
+/** The last revision of the disk that a build has seen. */
+let built = 0;
+
 const rebuild = coalesced(() =>
   inTurn(async () => {
     const id = project.value?.id;
     if (id === undefined) return;
     const texts = isLive.value ? [...drafts.value].map(([path, { text }]) => [path, text]) : [];
-    const { files, problems, recipe } = await call("build", { project: id, drafts: Object.fromEntries(texts) });
+    const { files, problems, recipe, revision } = await call("build", {
+      project: id,
+      drafts: Object.fromEntries(texts),
+    });
     if (id !== project.value?.id) return;
+    built = revision;
     batch(() => {
       adopt(files);
       buildProblems.value = problems;
@@ -48,7 +55,7 @@ const rebuild = coalesced(() =>
 );
 
 /** Saves every edited file. One that has changed on disk waits for the user to choose between the two. */
-export function save(): Promise<void> {
+export async function save(): Promise<void> {
   const id = project.value?.id ?? "";
   const saveAll = async (): Promise<void> => {
     const names: string[] = [];
@@ -62,7 +69,7 @@ export function save(): Promise<void> {
     if (names.length > 0) announce(messages.saved(names));
     if (conflicts.value.length > 0) complain(messages.notSaved(conflicts.value[0].name));
   };
-  return inTurn(saveAll).catch(complain).then(rebuild);
+  await Promise.all([inTurn(saveAll).catch(complain), rebuild()]);
 }
 
 /** Saves over the version on disk that the user was told of. A later one is still safe. */
@@ -91,7 +98,8 @@ export async function start(): Promise<void> {
   listings.value = await call("list", {});
   addEventListener("hashchange", openFromAddress);
   openFromAddress();
-  watchFiles(rebuild);
+  // The page's own save is news to the server too, and by then it has been built.
+  watchFiles((revision) => inTurn(async () => void (revision > built && rebuild())));
   isLive.subscribe(rebuild);
   let typing: number | undefined;
   drafts.subscribe(() => {
