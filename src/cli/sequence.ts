@@ -29,7 +29,7 @@ export async function fingerprintOf(
   backend: string,
   { job, format, quality }: Encoding,
 ): Promise<string> {
-  const settings = [packageInfo.version, backend, format, quality, job, [...job.parameters]];
+  const settings = [packageInfo().version, backend, format, quality, job, [...job.parameters]];
   const hash = createHash("sha256").update(JSON.stringify([settings, opened.identity()]));
   for (const file of opened.media.filesOf(opened.program)) hash.update(await readFile(file));
   return hash.digest("hex");

@@ -7,12 +7,13 @@ import { decodeVolume, type Layer, stackLayers } from "../render/decode.ts";
 import { LIMITS } from "../render/limits.ts";
 import type { Media } from "../render/media.ts";
 import { causeOf } from "./files.ts";
+import { requireNative } from "./package.ts";
 
 const readBytes = (path: string): Promise<Buffer> =>
   readFile(path).catch((error) => fail(messages.cannotRead(path, causeOf(error))));
 
 async function decodeImage(path: string, flip: boolean): Promise<Layer> {
-  const [{ default: sharp }, file] = await Promise.all([import("sharp"), readBytes(path)]);
+  const [sharp, file] = [requireNative("sharp"), await readBytes(path)];
   try {
     // Shaders take texels as data, so a colour profile must not change them.
     const image = sharp(file, {

@@ -5,6 +5,7 @@ import type { Texels } from "../render/device.ts";
 import type { Job } from "../render/job.ts";
 import type { Look } from "../render/look.ts";
 import type { ImageFormat } from "./formats.ts";
+import { requireNative } from "./package.ts";
 
 /** RGBA from the top row down, in the type that goes with a depth of 8, 16 or 32. */
 export type Pixels = Uint8Array | Uint16Array | Float32Array;
@@ -39,8 +40,7 @@ export async function encodeImage(
   const pixels = look.depth === 16 ? await copyPixels(texels, 16) : texels;
   if (format === "rgba") return Buffer.from(pixels.buffer, pixels.byteOffset, pixels.byteLength);
 
-  const { default: sharp } = await import("sharp");
-  const image = sharp(pixels, { raw: { ...size, channels: 4 }, limitInputPixels: false });
+  const image = requireNative("sharp")(pixels, { raw: { ...size, channels: 4 }, limitInputPixels: false });
   if (!look.transparent) image.removeAlpha();
   if (look.depth === 16) image.toColourspace("rgb16");
   const isSmall = size.width * size.height <= SMALL_PIXELS;

@@ -3,16 +3,17 @@ import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/gpu.ts";
 import type { ComputeDevice } from "../render/device.ts";
 import { isWorthChoosing, WebGpuDevice } from "../render/webgpu/device.ts";
+import { importWebGpu } from "./package.ts";
 
 /** Dawn frees everything that came from this object when it is collected, so it lives as long as the process. */
 let dawn: GPU | undefined;
 
 async function loadDawn(): Promise<GPU> {
   try {
-    return (await import("webgpu")).create([]);
+    return (await importWebGpu()).create([]);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    fail(code === "ERR_MODULE_NOT_FOUND" ? messages.noPackage() : messages.brokenPackage(message));
+    fail(code === "MODULE_NOT_FOUND" ? messages.noPackage() : messages.brokenPackage(message));
   }
 }
 

@@ -1,9 +1,9 @@
 /** Runs x64 kernels, through `koffi`. */
-import { createRequire } from "node:module";
 import type * as Koffi from "koffi";
 import type { Kernel } from "../lanes/kernel.ts";
 import type { LoadedKernel } from "../render/cpu/runner.ts";
 import { PROBE } from "../targets/x64/probe.ts";
+import { requireNative } from "./package.ts";
 
 /** The system's calls for pages of memory. Pages start writable, and sealing trades that for being executable. */
 interface Pages {
@@ -52,7 +52,7 @@ let host: Host | undefined;
 
 /** Each thread loads a library for itself, without which `koffi.call` crashes in a worker. */
 function openHost(): Host {
-  const koffi: typeof Koffi = createRequire(import.meta.url)("koffi");
+  const koffi = requireNative("koffi");
   const pages = process.platform === "win32" ? windowsPages(koffi) : posixPages(koffi);
   return { koffi, pages, signature: koffi.proto("int", ["void *", "void *"]) };
 }

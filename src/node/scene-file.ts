@@ -2,7 +2,7 @@
 import { SourceMap } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
+import type { BuildFailure, BuildOptions, Message, Plugin } from "esbuild";
 import { type Diagnostic, diagnosticsOf, fail, MarchlightError } from "../diagnostics/diagnostic.ts";
 import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { type Span, spanAt } from "../diagnostics/span.ts";
@@ -11,6 +11,9 @@ import { Figure } from "../scene/figure.ts";
 import { Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
 import { isFile, readText } from "./files.ts";
+import { requireNative } from "./package.ts";
+
+const { build } = requireNative("esbuild");
 
 const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   marchlight: async () => language,

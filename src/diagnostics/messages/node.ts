@@ -8,6 +8,9 @@ export const fileTooLarge = (megabytes: number): string => `it is larger than ${
 export const closedPipe = (): string => "the program that was reading it has closed the pipe";
 export const sceneIsNotShader = (path: string): string =>
   `${path} is a scene, which is a program. Calls that take a shader never run one.`;
+export const notInstalled = (bundle: string): string =>
+  `Marchlight is bundled into ${bundle}, but its worker threads and native code cannot be. ` +
+  "Install the same version of marchlight in that file's folder, or in one above it.";
 export const noNative = (obstacle: string): string =>
   `The x64 back end cannot run here: ${obstacle}. The wasm back end runs anywhere.`;
 
