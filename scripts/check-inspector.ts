@@ -7,6 +7,7 @@
 import { across, lengthOf, subtract, type Vec3 } from "../src/analysis/geometry.ts";
 import { type InspectedFrame, Inspector, type Replay } from "../src/inspect/inspector.ts";
 import { momentOf } from "../src/inspect/staging.ts";
+import { copyPixels } from "../src/node/encode.ts";
 import { sourceFromFile } from "../src/node/source.ts";
 import { loadProject } from "../src/project/load.ts";
 import { CpuDevice } from "../src/render/cpu/device.ts";
@@ -31,7 +32,8 @@ const pixelsOf = ({ size }: Job): number[][] =>
   PIXELS.map(([x, y]) => [Math.floor(x * size.width), Math.floor(y * size.height)]);
 
 const checkColors: Check = async (frame, { renderer }, job) => {
-  for await (const { texels } of new FrameSource(renderer).frames(job, [0])) {
+  for await (const { strips } of new FrameSource(renderer).frames(job, [0])) {
+    const texels = await copyPixels(strips, job);
     for (const [x, y] of pixelsOf(job)) {
       const replayed = (await frame.replay(x, y)).inspection.color.slice(0, 3);
       const drawn = replayed.map((_, i) => texels[4 * (y * job.size.width + x) + i]);

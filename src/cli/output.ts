@@ -30,7 +30,7 @@ export async function writeStream(
     return path === undefined ? encode() : replaceFile(path, encode);
   }
   const images = (async function* () {
-    for await (const { texels } of frames) yield await encodeImage(texels, job, format, quality);
+    for await (const { strips } of frames) yield await encodeImage(strips, job, format, quality);
     signal.throwIfAborted();
   })();
   if (path !== undefined) return replaceFile(path, (draft) => writeFile(draft, images));

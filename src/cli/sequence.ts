@@ -11,6 +11,7 @@ import { encodeImage } from "../node/encode.ts";
 import { isFile } from "../node/files.ts";
 import type { ImageFormat } from "../node/formats.ts";
 import { packageInfo } from "../node/package.ts";
+import type { Texels } from "../render/device.ts";
 import type { RenderedFrame } from "../render/frames.ts";
 import type { OpenedFile } from "./open.ts";
 import type { Encoding } from "./output.ts";
@@ -33,6 +34,12 @@ export async function fingerprintOf(
   const hash = createHash("sha256").update(JSON.stringify([settings, opened.identity()]));
   for (const file of opened.media.filesOf(opened.program)) hash.update(await readFile(file));
   return hash.digest("hex");
+}
+
+async function copyOf(frame: RenderedFrame): Promise<RenderedFrame> {
+  const strips: Texels[] = [];
+  for await (const texels of frame.strips) strips.push(texels.slice());
+  return { ...frame, strips };
 }
 
 export class Sequence {
@@ -68,7 +75,7 @@ export class Sequence {
     const pending: Promise<void>[] = [];
     try {
       for await (const frame of frames) {
-        const saved = this.save(limit > 1 ? { ...frame, texels: frame.texels.slice() } : frame, encoding);
+        const saved = this.save(limit > 1 ? await copyOf(frame) : frame, encoding);
         // A failure is thrown when its frame's turn comes.
         saved.catch(() => {});
         if (pending.push(saved) >= limit) await pending.shift();
@@ -80,11 +87,11 @@ export class Sequence {
   }
 
   private async save(
-    { number, texels }: RenderedFrame,
+    { number, strips }: RenderedFrame,
     { job, format, quality }: Encoding<ImageFormat>,
   ): Promise<void> {
     const path = framePathOf(this.pattern, number);
-    const bytes = await encodeImage(texels, job, format, quality);
+    const bytes = await encodeImage(strips, job, format, quality);
     // The stamp goes first, so that a run killed between the two never leaves a whole frame that is not trusted.
     await writing(path, async () => {
       await mkdir(dirname(stampPathOf(path)), { recursive: true });

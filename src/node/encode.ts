@@ -2,8 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/node.ts";
 import type { Texels } from "../render/device.ts";
+import type { Strips } from "../render/frames.ts";
 import type { Job } from "../render/job.ts";
-import type { Look } from "../render/look.ts";
 import type { ImageFormat } from "./formats.ts";
 import { requireNative } from "./package.ts";
 
@@ -17,27 +17,37 @@ const SMALL_PIXELS = 3840 * 2160;
 const STRETCH = 1 << 21;
 const PIXEL_ARRAYS = { 8: Uint8Array, 16: Uint16Array, 32: Float32Array };
 
+function quantize(from: Texels, to: Pixels): void {
+  for (let i = 0; i < from.length; i++) to[i] = from[i] * 65_535 + 0.5;
+}
+
 /** Pixels of the caller's own, from texels on loan. */
-export async function copyPixels(texels: Texels, depth: Look["depth"]): Promise<Pixels> {
-  const pixels = new PIXEL_ARRAYS[depth](texels.length);
-  for (let start = 0; start < texels.length; start += STRETCH) {
-    if (start > 0) await setImmediate();
-    const end = Math.min(start + STRETCH, texels.length);
-    if (depth !== 16) pixels.set(texels.subarray(start, end), start);
-    else for (let i = start; i < end; i++) pixels[i] = texels[i] * 65_535 + 0.5;
+export async function copyPixels(strips: Strips, { size, look }: Job): Promise<Pixels> {
+  const pixels = new PIXEL_ARRAYS[look.depth](4 * size.width * size.height);
+  let done = 0;
+  for await (const texels of strips) {
+    for (let start = 0; start < texels.length; start += STRETCH) {
+      if (start > 0) await setImmediate();
+      const stretch = texels.subarray(start, start + STRETCH);
+      if (look.depth === 16) quantize(stretch, pixels.subarray(done));
+      else pixels.set(stretch, done);
+      done += stretch.length;
+    }
   }
   return pixels;
 }
 
-/** A frame as a file's bytes. Raw bytes are the texels themselves, and so are on loan like them. */
+/** A frame as a file's bytes. Raw bytes may be the texels themselves, and so are on loan like them. */
 export async function encodeImage(
-  texels: Texels,
-  { size, look }: Job,
+  strips: Strips,
+  job: Job,
   format: ImageFormat,
   quality = DEFAULT_QUALITY,
 ): Promise<Buffer> {
-  if (format === "exr") return (await import("./exr.ts")).encodeExr(texels as Float32Array, size, look.transparent);
-  const pixels = look.depth === 16 ? await copyPixels(texels, 16) : texels;
+  const { size, look } = job;
+  if (format === "exr") return (await import("./exr.ts")).encodeExr(strips, size, look.transparent);
+  const isReady = look.depth !== 16 && "length" in strips && strips.length === 1;
+  const pixels = isReady ? strips[0] : await copyPixels(strips, job);
   if (format === "rgba") return Buffer.from(pixels.buffer, pixels.byteOffset, pixels.byteLength);
 
   const image = requireNative("sharp")(pixels, { raw: { ...size, channels: 4 }, limitInputPixels: false });

@@ -1,6 +1,8 @@
 /** OpenEXR: one part of scan lines, with 32-bit float channels in ZIP blocks. */
+import { constants } from "node:buffer";
 import { promisify } from "node:util";
 import { deflate } from "node:zlib";
+import type { Strips } from "../render/frames.ts";
 import type { Size } from "../render/state.ts";
 
 const MAGIC = 20_000_630;
@@ -59,19 +61,26 @@ async function compress(raw: Buffer): Promise<Buffer> {
   return packed.length < raw.length ? packed : raw;
 }
 
-export async function encodeExr(texels: Float32Array, size: Size, hasAlpha: boolean): Promise<Buffer> {
+/** Every strip but the last must hold whole blocks. */
+export async function encodeExr(strips: Strips, size: Size, hasAlpha: boolean): Promise<Buffer> {
+  const { width, height } = size;
   const channels = [...(hasAlpha ? "ABGR" : "BGR")];
-  const blocks: Buffer[] = [];
-  for (let row = 0; row < size.height; row += ZIP.rows) {
-    const rows = texels.subarray(4 * size.width * row, 4 * size.width * (row + ZIP.rows));
-    const data = await compress(planesOf(rows, size.width, channels));
-    blocks.push(Buffer.concat([ints(row, data.length), data]));
-  }
   const header = headerOf(size, channels);
-  let end = header.length + 8 * blocks.length;
-  const offsets = BigUint64Array.from(blocks, ({ length }) => {
-    end += length;
-    return BigInt(end - length);
-  });
-  return Buffer.concat([header, Buffer.from(offsets.buffer), ...blocks]);
+  const blocks = Math.ceil(height / ZIP.rows);
+  // Room for the worst case costs no memory until it is written, where joining blocks would hold the file twice.
+  const most = header.length + 16 * blocks + 4 * channels.length * width * height;
+  const file = Buffer.alloc(Math.min(most, constants.MAX_LENGTH));
+  let [block, end] = [0, header.copy(file) + 8 * blocks];
+  for await (const texels of strips) {
+    for (let start = 0; start < texels.length; start += 4 * width * ZIP.rows, block++) {
+      const rows = texels.subarray(start, start + 4 * width * ZIP.rows) as Float32Array;
+      const data = await compress(planesOf(rows, width, channels));
+      file.writeBigUInt64LE(BigInt(end), header.length + 8 * block);
+      for (const part of [ints(block * ZIP.rows, data.length), data]) {
+        file.set(part, end);
+        end += part.length;
+      }
+    }
+  }
+  return file.subarray(0, end);
 }

@@ -80,8 +80,8 @@ export class Shader extends Handle {
     const format = checkImageFormat(options.format ?? "png");
     const quality = options.quality === undefined ? undefined : checkWhole("quality", options.quality, 1, 100);
     const job = planJob(this.program, settingsFor(format, options));
-    return this.still(job, options, async ({ texels }) => {
-      const bytes = await encodeImage(texels, job, format, quality);
+    return this.still(job, options, async ({ strips }) => {
+      const bytes = await encodeImage(strips, job, format, quality);
       return format === "rgba" ? Buffer.from(bytes) : bytes;
     });
   }
@@ -106,6 +106,6 @@ export class Shader extends Handle {
   }
 }
 
-async function keep({ number, time, texels }: RenderedFrame, { size, look }: Job): Promise<Frame> {
-  return { ...size, number, time, pixels: await copyPixels(texels, look.depth) };
+async function keep({ number, time, strips }: RenderedFrame, job: Job): Promise<Frame> {
+  return { ...job.size, number, time, pixels: await copyPixels(strips, job) };
 }

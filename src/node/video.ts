@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/node.ts";
+import type { Texels } from "../render/device.ts";
 import type { RenderedFrame } from "../render/frames.ts";
 import type { Job } from "../render/job.ts";
 import type { VideoFormat } from "./formats.ts";
@@ -52,6 +53,10 @@ function encoderArguments({ size, look }: Job, { format, path, quality = DEFAULT
   }
 }
 
+async function* texelsOf(frames: AsyncIterable<RenderedFrame>): AsyncGenerator<Texels, void> {
+  for await (const { strips } of frames) yield* strips;
+}
+
 /** Encodes frames with the system's ffmpeg, which works on one while the next are drawn. */
 export async function encodeVideo(
   frames: AsyncIterable<RenderedFrame>,
@@ -72,7 +77,7 @@ export async function encodeVideo(
   signal?.addEventListener("abort", kill);
   let tookAll = true;
   try {
-    for await (const { texels } of frames) {
+    for await (const texels of texelsOf(frames)) {
       tookAll = await writeTo(stdin, texels as Uint8Array).then(
         () => true,
         () => false,

@@ -2,13 +2,16 @@ import type { Control, DeviceImage, Resource, Texels } from "./device.ts";
 import { type Job, stateAt } from "./job.ts";
 import type { Playback } from "./playback.ts";
 import type { Renderer } from "./renderer.ts";
+import { drawStrips } from "./strips.ts";
+
+/** RGBA from the top row down, usually in one piece. Each is on loan, until the next strip or frame is asked for. */
+export type Strips = readonly Texels[] | AsyncIterable<Texels>;
 
 export interface RenderedFrame {
   /** Counted from the job's first frame. */
   readonly number: number;
   readonly time: number;
-  /** RGBA from the top row down. It is on loan, until the next frame is asked for. */
-  readonly texels: Texels;
+  readonly strips: Strips;
 }
 
 /** A playback, and the frame that it would draw next. */
@@ -22,7 +25,7 @@ interface Run {
 /** One picture is with the reader, one is being drawn, and one is queued behind it so that no thread idles. */
 const PICTURES = 3;
 /** Frames this large take so long that a queued one gains nothing. */
-const LARGE_PIXELS = 3840 * 2160;
+const isLarge = ({ size }: Job): boolean => size.width * size.height > 3840 * 2160;
 
 /** Buffers are large and the garbage collector cannot see them, so only the latest few sources keep a run. */
 const KEPT_RUNS = 4;
@@ -44,6 +47,36 @@ export class FrameSource implements Resource {
   async *frames(job: Job, numbers: readonly number[], control: Control = {}): AsyncGenerator<RenderedFrame, void> {
     control.signal?.throwIfAborted();
     if (numbers.length === 0) return;
+    const isInStrips = isLarge(job) && job.look.depth > 8 && !job.blur && this.renderer.program.passes.length === 1;
+    yield* isInStrips ? this.stripped(job, numbers, control) : this.whole(job, numbers, control);
+  }
+
+  dispose(): void {
+    this.park(undefined);
+  }
+
+  private async *stripped(
+    job: Job,
+    numbers: readonly number[],
+    { signal, onProgress }: Control,
+  ): AsyncGenerator<RenderedFrame, void> {
+    const playback = this.renderer.open(job.size.width, job.size.height);
+    try {
+      for (const [index, number] of numbers.entries()) {
+        const state = stateAt(job, number);
+        const report = (fraction: number): void => onProgress?.((index + fraction) / numbers.length);
+        yield {
+          number,
+          time: state.time,
+          strips: drawStrips(playback, state, job.look, { signal, onProgress: report }),
+        };
+      }
+    } finally {
+      playback.dispose();
+    }
+  }
+
+  private async *whole(job: Job, numbers: readonly number[], control: Control): AsyncGenerator<RenderedFrame, void> {
     const run = this.runFor(job, job.history + numbers[0]);
     const { playback } = run;
     const stop = new AbortController();
@@ -74,7 +107,7 @@ export class FrameSource implements Resource {
       run.next++;
     };
 
-    const depth = job.size.width * job.size.height > LARGE_PIXELS ? PICTURES - 1 : PICTURES;
+    const depth = isLarge(job) ? PICTURES - 1 : PICTURES;
     const pictures: DeviceImage[] = [];
     const drawn: Promise<void>[] = [];
     const queue = (index: number): void => {
@@ -93,7 +126,7 @@ export class FrameSource implements Resource {
         await drawn[index % depth];
         stop.signal.throwIfAborted();
         const texels = await pictures[index % depth].read();
-        yield { number, time: stateAt(job, job.history + number).time, texels };
+        yield { number, time: stateAt(job, job.history + number).time, strips: [texels] };
         queue(index + depth);
       }
     } finally {
@@ -104,10 +137,6 @@ export class FrameSource implements Resource {
       if (isWhole && job.hasFeedback) this.park(run);
       else playback.dispose();
     }
-  }
-
-  dispose(): void {
-    this.park(undefined);
   }
 
   private runFor(job: Job, firstFrame: number): Run {

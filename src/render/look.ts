@@ -30,6 +30,9 @@ export const EXPOSURE: Texture = {
 /** The share of the new mean that the moment being drawn has: 1, then 1/2, then 1/3. */
 export const MOMENT_WEIGHT: Variable = { name: "marchlightMomentWeight", type: FLOAT, space: "uniform" };
 
+/** The row of the frame at which a target of floats starts. */
+export const STRIP_BOTTOM: Variable = { name: "marchlightStripBottom", type: FLOAT, space: "uniform" };
+
 /** Offsets from a pixel's centre that share no row and no column. Four make the usual rotated grid. */
 function samplePattern(count: number): number[][] {
   const side = Math.round(Math.sqrt(count));
@@ -78,7 +81,8 @@ const exposureAt = (b: Builder, fragCoord: Expr): Expr => b.sample(EXPOSURE, "fe
 
 /** Draws a finished picture of one moment. */
 export function pictureEntry(entry: EntryPoint, look: Look): EntryPoint {
-  return pixelEntry("picture", (b, fragCoord) => {
+  return pixelEntry("picture", (b, inTarget) => {
+    const fragCoord = look.depth === 8 ? inTarget : inTarget.add(b.vector(0, b.ref(STRIP_BOTTOM).get()));
     if (look.samples > 1) return develop(meanColor(b, entry, fragCoord, look), look);
     const color = b.call(withoutDiscard(entry.main), fragCoord);
     // An 8-bit target clamps by itself.

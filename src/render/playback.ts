@@ -1,8 +1,9 @@
+import type { Variable } from "../ir/nodes.ts";
 import type { Channel, Input, Pass } from "../ir/program.ts";
 import { wordOfFloat } from "../ir/words.ts";
 import type { Bindings, Control, Device, DeviceImage, ImageShape, PixelKernel, Resource } from "./device.ts";
 import { KEYBOARD_SHAPE, keyboardTexels } from "./keyboard.ts";
-import { EXPOSURE, formatOf, type Look, MOMENT_WEIGHT } from "./look.ts";
+import { EXPOSURE, formatOf, type Look, MOMENT_WEIGHT, STRIP_BOTTOM } from "./look.ts";
 import { feedbackPassesOf, type Playable, type Preparation, type Preparer } from "./playable.ts";
 import type { FrameState, Size } from "./state.ts";
 import { uniformsOf } from "./uniforms.ts";
@@ -22,6 +23,8 @@ export interface Stage {
 export interface Shot extends Control {
   /** Without one, the frame only moves the buffers on. */
   readonly target?: DeviceImage;
+  /** For a sharp frame in floats: the target is only a strip of it, from this row up. */
+  readonly bottom?: number;
   readonly look: Look;
   /** Averages this many moments, over `seconds` from the frame's time. */
   readonly blur?: { readonly moments: number; readonly seconds: number };
@@ -33,6 +36,11 @@ const CUBE = { dimension: "cube", width: 1024, height: 1024, depth: 6 } as const
 const stepOf = ({ signal, onProgress }: Control, index: number, count: number): Control => ({
   signal,
   onProgress: onProgress && ((fraction) => onProgress((index + fraction) / count)),
+});
+
+const withFloat = (bindings: Bindings, { name }: Variable, value: number): Bindings => ({
+  ...bindings,
+  uniforms: new Map(bindings.uniforms).set(name, Int32Array.of(wordOfFloat(value))),
 });
 
 /** One run of a program at one size: its buffers, and the order in which its passes read and write them. */
@@ -58,8 +66,8 @@ export class Playback implements Resource {
   }
 
   /** A target for `draw`, which the caller owns. */
-  createPicture(look: Look): DeviceImage {
-    return this.stage.device.createImage({ ...this.flatShape(), format: formatOf(look), isPicture: true });
+  createPicture(look: Look, height = this.size.height): DeviceImage {
+    return this.stage.device.createImage({ ...this.flatShape(), height, format: formatOf(look), isPicture: true });
   }
 
   /** What a buffer or cube pass drew in the last frame. */
@@ -68,14 +76,16 @@ export class Playback implements Resource {
   }
 
   async draw(state: FrameState, shot: Shot): Promise<void> {
-    const { target, look, blur } = shot;
+    const { target, bottom = 0, look, blur } = shot;
     if (target && blur) await this.drawBlurred(state, shot, target, blur);
     else {
       const kernel = target && (await this.stage.pictureKernel(look));
       await this.drawMoment(
         state,
         shot,
-        kernel && ((bindings, control) => kernel.draw({ target, bindings, ...control })),
+        kernel &&
+          ((bindings, control) =>
+            kernel.draw({ target, bindings: withFloat(bindings, STRIP_BOTTOM, bottom), ...control })),
       );
     }
     this.side = 1 - this.side;
@@ -100,9 +110,9 @@ export class Playback implements Resource {
     for (let taken = 0; taken < moments; taken++) {
       const time = state.time + (seconds * (moments - 1 - taken)) / moments;
       await this.drawMoment({ ...state, time }, stepOf(shot, taken, moments), (given, control) => {
-        const uniforms = new Map(given.uniforms).set(MOMENT_WEIGHT.name, Int32Array.of(wordOfFloat(1 / (taken + 1))));
+        const weighted = withFloat(given, MOMENT_WEIGHT, 1 / (taken + 1));
         const images = new Map(given.images).set(EXPOSURE.name, exposure(taken));
-        return expose.draw({ target: exposure(taken + 1), bindings: { ...given, uniforms, images }, ...control });
+        return expose.draw({ target: exposure(taken + 1), bindings: { ...weighted, images }, ...control });
       });
     }
     const bindings = { uniforms: new Map(), buffers: new Map(), images: new Map([[EXPOSURE.name, exposure(moments)]]) };

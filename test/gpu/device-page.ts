@@ -25,7 +25,9 @@ export async function play(text: string, media, { frames, ...settings }): Promis
   const renderer = await open(text, media);
   const source = new FrameSource(renderer);
   let last: Uint8Array;
-  for await (const { texels } of source.frames(planJob(renderer.program, settings), [frames - 1]))
+  for await (const {
+    strips: [texels],
+  } of source.frames(planJob(renderer.program, settings), [frames - 1]))
     last = texels as Uint8Array;
   source.dispose();
   renderer.dispose();

@@ -59,7 +59,10 @@ export async function draw(program, settings = {}) {
   const renderer = new Renderer(device, program, { loadMedia });
   const job = planJob(program, { ...SIZE, ...settings, depth: 32 });
   let pixels = [];
-  for await (const { texels } of new FrameSource(renderer).frames(job, [0])) pixels = [...texels];
+  for await (const {
+    strips: [texels],
+  } of new FrameSource(renderer).frames(job, [0]))
+    pixels = [...texels];
   renderer.dispose();
   return (x, y) => pixels.slice(4 * (y * job.size.width + x)).slice(0, 3);
 }

@@ -17,7 +17,10 @@ async function open(text) {
   return async (settings = {}, numbers = [0], control) => {
     const frames = [];
     const job = planJob(program, { width: 1, height: 1, depth: 32, ...settings });
-    for await (const { texels } of source.frames(job, numbers, control)) frames.push(...texels);
+    for await (const {
+      strips: [texels],
+    } of source.frames(job, numbers, control))
+      frames.push(...texels);
     return frames;
   };
 }
