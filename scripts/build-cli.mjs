@@ -8,7 +8,8 @@ import { build } from "esbuild";
 
 const packageJson = JSON.parse(readFileSync("package.json", "utf8"));
 const { dependencies, optionalDependencies, peerDependencies } = packageJson;
-const packages = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
+/** What users install. All else that the code imports is bundled. */
+export const packages = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
 
 const asCommonJs = {
   outdir: "dist/cli",

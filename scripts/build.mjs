@@ -1,10 +1,10 @@
 // Bundles each entry point into dist/, with shared and lazily imported code in chunks, and writes the type declarations.
 //   node scripts/build.mjs [--no-types]
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildBrowser } from "./build-browser.mjs";
-import { buildCli } from "./build-cli.mjs";
+import { buildCli, packages } from "./build-cli.mjs";
 import { buildStudio } from "./build-studio.mjs";
 
 rmSync("dist", { recursive: true, force: true });
@@ -16,7 +16,7 @@ const forNode = {
   format: "esm",
   platform: "node",
   target: "node20",
-  packages: "external",
+  external: packages,
   logLevel: "warning",
 };
 
@@ -34,6 +34,8 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 });
+// The part of zod that is used is a hundredth of its package, so it is bundled.
+copyFileSync("node_modules/zod/LICENSE", "dist/zod-license.txt");
 await buildCli();
 await buildBrowser();
 await buildStudio();

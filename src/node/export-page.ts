@@ -2,12 +2,13 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, extname, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildFailure, build, type Plugin } from "esbuild";
+import type { BuildFailure, Plugin } from "esbuild";
 import { fail, failOnErrors } from "../diagnostics/diagnostic.ts";
 import { notForPages } from "../diagnostics/messages/web-files.ts";
 import type { Program } from "../ir/program.ts";
 import { loadProject } from "../project/load.ts";
 import type { MountOptions } from "../web/options.ts";
+import { build } from "./bundler.ts";
 import { packageFile } from "./package.ts";
 import type { ShaderSource } from "./source.ts";
 

@@ -10,10 +10,8 @@ import * as language from "../index.ts";
 import { Figure } from "../scene/figure.ts";
 import { Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
+import { build } from "./bundler.ts";
 import { isFile, readText } from "./files.ts";
-import { requireNative } from "./package.ts";
-
-const { build } = requireNative("esbuild");
 
 const MODULES: Readonly<Record<string, () => Promise<object>>> = {
   marchlight: async () => language,

@@ -44,6 +44,11 @@ export const isScenePath = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(pa
 
 const withSlashes = (path: string): string => path.replaceAll(sep, "/");
 
+/** JavaScript callers bring Buffers, parsed JSON and URLs. */
+function checkString(what: string, value: unknown): void {
+  if (typeof value !== "string") fail(messages.notAString(what, value));
+}
+
 function sourceOf(
   file: SourceFile,
   options: SourceOptions,
@@ -67,6 +72,7 @@ function sourceOf(
 
 /** A shader or Shadertoy JSON file. Like a C file, it may include whatever its user can read. */
 export function sourceFromFile(path: string, options: SourceOptions = {}): ShaderSource {
+  checkString("A shader's path", path);
   if (isScenePath(path)) fail(messages.sceneIsNotShader(path));
   return sourceOfFile({ name: withSlashes(path), text: readText(path) }, options);
 }
@@ -77,6 +83,7 @@ export const sourceOfFile = (file: SourceFile, options: SourceOptions): ShaderSo
 
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {
+  checkString("A shader's text", text);
   const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = options;
   const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels).filter(isFile)].flat();
   const mayRead = (path: string): boolean => allowed.some((place) => existsSync(place) && isInside(place, path));

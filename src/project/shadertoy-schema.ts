@@ -1,5 +1,8 @@
 /** Reads Shadertoy's three forms of JSON: the site's, the API's and "export all". */
 import * as z from "zod/mini";
+// Reached through `z`, these two would put all of zod's languages into the bundle.
+import { toDotPath } from "zod/v4/core";
+import english from "zod/v4/locales/en.js";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
@@ -52,10 +55,10 @@ function parseJson(file: SourceFile): unknown {
 export function readShadertoyPasses(file: SourceFile, wanted?: string): ShadertoyPass[] {
   const top = { file, start: 0, end: 0 };
   const check = <Schema extends z.ZodMiniType>(schema: Schema, value: unknown, root: string): z.infer<Schema> => {
-    const result = schema.safeParse(value, { error: z.locales.en().localeError });
+    const result = schema.safeParse(value, { error: english().localeError });
     if (result.success) return result.data;
     const [{ path, message }] = result.error.issues;
-    return fail(messages.notShadertoy(z.core.toDotPath([root, ...path]), message.replace(/^Invalid \w+: /, "")), top);
+    return fail(messages.notShadertoy(toDotPath([root, ...path]), message.replace(/^Invalid \w+: /, "")), top);
   };
 
   const json = Object(parseJson(file));

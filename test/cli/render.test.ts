@@ -51,10 +51,19 @@ test.skipIf(lacks("ffmpeg"))("another reader finds the shader's own floats in an
   expect(expected.map((_, i) => stdout.readFloatLE(4 * i))).toEqual(expected);
 });
 
+test.skipIf(lacks("ffmpeg"))("an EXR file that was drawn in strips has its rows in order", () => {
+  const { run, path } = workspace({ "a.glsl": shader("vec4(p.y)") });
+  run("render a.glsl --size 16000x523 -o a.exr");
+  const column = "-vf crop=1:ih:0:0 -f rawvideo -pix_fmt gbrpf32le -".split(" ");
+  const { stdout } = spawnSync("ffmpeg", ["-i", path("a.exr"), ...column]);
+  const expected = Array.from({ length: 523 }, (_, row) => 522.5 - row);
+  expect(expected.map((_, i) => stdout.readFloatLE(4 * i))).toEqual(expected);
+});
+
 test.each([
   ["bad.glsl -o keep.png", "bad.glsl:3:7: error:"],
   ["endless.glsl -o keep.png --size 8x8", "endless.glsl:2:3: error: This loop never seems to end."],
-  ["endless.glsl -o keep.png --timeout 0.2", "Stopped after 0.2 s"],
+  ["a.glsl -o keep.png --format rgba --size 1x1 --frames 1000000 --timeout 0.2", "Stopped after 0.2 s"],
   ["gone.glsl", "Cannot read gone.glsl: no such file or directory."],
   ["a.glsl --size 99999x99999", "each side must be a whole number from 1 to 16384"],
   ["a.glsl --size big", "Expected WIDTHxHEIGHT"],

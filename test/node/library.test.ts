@@ -21,6 +21,23 @@ describe("rendering", () => {
     expect(pictures.map((picture) => picture.equals(pictures[0]))).toEqual([true, true, true]);
   });
 
+  test.each([
+    [() => compile(Buffer.from("x")), "A shader's text must be a string, but is an instance of Buffer."],
+    [() => compile({ Shader: {} }), "A shader's text must be a string, but is an instance of Object."],
+    [() => compileFunction(undefined, "map"), "A shader's text must be a string, but is undefined."],
+    [() => compileFile(new URL("file:///a.glsl")), "A shader's path must be a string, but is an instance of URL."],
+  ])("what is not a string is refused in words: %#", (call, message) => expect(call()).rejects.toThrow(message));
+
+  test("a large picture of floats, which is drawn in strips, has every row and derivative in place", async () => {
+    const [width, height] = [16_000, 523];
+    const compiled = await compile(shader("vec4(p, dFdy(p.y * p.y), iResolution.y)"));
+    const { pixels } = await compiled.render({ width, height, depth: 32, transparent: true });
+    const rows = Array.from({ length: height }, (_, row) => row);
+    const lastOf = (row) => [...pixels.subarray(4 * width * (row + 1) - 4, 4 * width * (row + 1))];
+    const expectedAt = (y) => [width - 0.5, y + 0.5, 2 * (y - (y % 2) + 1), height];
+    expect(rows.map(lastOf)).toEqual(rows.map((row) => expectedAt(height - 1 - row)));
+  });
+
   test("the teaching sphere covers the disc that geometry predicts", async () => {
     const { pixels } = await (await compileFile("examples/02-sphere.glsl")).render({ width: 400, height: 400 });
     const radius = 200 * 2 * Math.tan(Math.asin(1 / 3));

@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { build } from "esbuild";
 import { publint } from "publint";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
+import { nativeObstacle } from "../../src/node/native.ts";
 import { shader, workspace } from "../cli/run.ts";
 import { expectColor, openPage, startStudio } from "../studio/studio.ts";
 import { hasChromium, launchChromium } from "../support/chromium.ts";
@@ -13,7 +15,14 @@ const USE = `
   const frame: Frame = await (await compileFile("a.glsl")).render({ width: 1, height: 1 });
   console.log(frame.pixels.join());`;
 
-test("the packed package installs elsewhere, renders, runs the studio, and has types", {
+const SERVER = `
+  import { compileFile, compileScene } from "marchlight/node";
+  Promise.all([compileFile("a.glsl"), compileScene("ball.ts")]).then(async (shaders) => {
+    const images = await Promise.all(shaders.map((shader) => shader.renderImage({ width: 4, height: 4 })));
+    console.log(shaders[0].device.split(" ")[0], ...images.map((image) => image.toString("latin1", 1, 4)));
+  });`;
+
+test("the packed package installs elsewhere, has types, and runs: whole, bundled and bare", {
   timeout: 180_000,
 }, async () => {
   // Without its scripts, since packing would otherwise build dist/ again under the other tests.
@@ -23,6 +32,8 @@ test("the packed package installs elsewhere, renders, runs the studio, and has t
     "app/package.json": '{ "type": "module" }',
     "app/a.glsl": shader("vec4(0.2, 0.4, 0.6, 1)"),
     "app/use.ts": USE,
+    "app/server.js": SERVER,
+    "app/ball.ts": 'import { sphere } from "marchlight"; export default sphere(1);',
   });
   for (const name of manifest.files) cpSync(name, path(`package/${name}`), { recursive: true });
   const run = (program, line) =>
@@ -50,9 +61,25 @@ test("the packed package installs elsewhere, renders, runs the studio, and has t
   run(resolve("node_modules/.bin/tsc"), `use.ts --strict --module nodenext --target es2023 ${types}`);
   expect(run(process.execPath, "use.js")).toBe("51,102,153,255\n");
 
-  rmSync(path("app/node_modules/koffi"), { recursive: true, force: true });
+  for (const [format, outfile] of [
+    ["esm", "out/server.mjs"],
+    ["cjs", "out/server.cjs"],
+  ]) {
+    const bundle = { entryPoints: ["server.js"], bundle: true, platform: "node", format, outfile };
+    expect((await build({ ...bundle, absWorkingDir: path("app") })).warnings).toEqual([]);
+    expect(run(process.execPath, outfile)).toBe(`${nativeObstacle() ? "wasm" : "x64"} PNG PNG\n`);
+    cpSync(path(`app/${outfile}`), path(`away/${outfile}`));
+    expect(() => run(process.execPath, `../away/${outfile}`)).toThrow("Install the same version of marchlight");
+  }
+
+  run("npm", "install --omit=optional --ignore-scripts --prefer-offline --no-audit --no-fund");
   expect(run(process.execPath, "use.js")).toBe("51,102,153,255\n");
+  run(path("app/node_modules/.bin/marchlight"), "render a.glsl --size 1x1 -o plain.png");
+  expect([...(await sharp(path("app/plain.png")).raw().toBuffer())]).toEqual([51, 102, 153]);
   expect(() => run(path("app/node_modules/.bin/marchlight"), "render a.glsl --backend x64")).toThrow(
     "The x64 back end cannot run here",
+  );
+  expect(() => run(path("app/node_modules/.bin/marchlight"), "render ball.ts")).toThrow(
+    "npm install --include=optional",
   );
 });

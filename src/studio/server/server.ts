@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { extname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { MarchlightError } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/studio.ts";
 import { packageFile } from "../../node/package.ts";
