@@ -10,6 +10,7 @@ import { isViewParameter, VIEWS, type ViewName } from "../inspect/views.ts";
 import { writeAtomically } from "../node/atomic.ts";
 import { checkImageFormat, formatOfExtension, type ImageFormat } from "../node/formats.ts";
 import { type InspectOptions, ShaderInspector } from "../node/inspector.ts";
+import type { Frame } from "../node/shader.ts";
 import { openFile, protectInputs } from "./open.ts";
 import {
   addOptions,
@@ -71,6 +72,15 @@ function pixelJob({ pixel, json, output, march, step, zoom, line }: InspectFlags
   };
 }
 
+/** A few marked pixels are hard to see, and harder to name. All others in this view are grey. */
+function nonFiniteSummaryOf({ width, pixels }: Frame): string {
+  let [count, first] = [0, 0];
+  for (let i = pixels.length - 4; i >= 0; i -= 4) {
+    if (pixels[i] !== pixels[i + 1]) [count, first] = [count + 1, i / 4];
+  }
+  return count === 0 ? messages.allFinite() : messages.nonFinitePixels(count, first % width, Math.floor(first / width));
+}
+
 function viewJob(view: ViewName, { output }: InspectFlags): Job {
   if (!output) fail(messages.viewNeedsOutput());
   const extension = output === "-" ? "png" : extname(output).slice(1);
@@ -80,6 +90,7 @@ function viewJob(view: ViewName, { output }: InspectFlags): Job {
     const shader = await inspector.view(view, { ...options, set: Object.fromEntries(own) });
     await write(output, await shader.renderImage({ ...options, format }));
     say(messages.VIEW_LEGENDS[view]);
+    if (view === "nan") say(nonFiniteSummaryOf(await shader.render(options)));
     for (const { name, initial } of shader.parameters.filter(({ name }) => isViewParameter(name))) {
       say(`  ${name}=${options.set?.[name] ?? initial.map(messages.figure)}`);
     }

@@ -56,6 +56,14 @@ test("a view is an image, with parameters of its own", async () => {
   expect(data[(16 * 33 + 16) * info.channels]).toBe(51);
 });
 
+test("the NaN view counts the marked pixels, and names the first", () => {
+  const spot = "void mainImage(out vec4 c, vec2 p) { c = vec4(sqrt(distance(p, vec2(6, 2.5)) - 1.)); }";
+  const { run } = workspace({ ...FILES, "spot.glsl": spot });
+  const said = (file) => run(`inspect ${file} --size 9x8 --view nan -o -`).stderr;
+  expect(said("spot.glsl")).toContain("2 pixels are marked. To find the cause, use --pixel 5,5 ");
+  expect(said("ball.glsl")).toContain("No pixel holds either.");
+});
+
 test.each([
   ["", "Say which pixel"],
   ["--pixel 1,1 -o ray.png", "should end in .svg"],

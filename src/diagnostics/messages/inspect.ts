@@ -123,6 +123,10 @@ export const nonFiniteBorn = (value: number, formula: string | undefined, cause:
 export const infinityBorn = (formula: string | undefined, cause: Cause): string =>
   `The infinity behind that NaN was born here${formula ? `, in ${formula}` : ""}: ${CAUSES[cause]}.`;
 
+export const allFinite = (): string => "No pixel holds either.";
+export const nonFinitePixels = (count: number, x: number, y: number): string =>
+  `${count === 1 ? "One pixel is" : `${count.toLocaleString("en")} pixels are`} marked. To find the cause, use --pixel ${x},${y} in place of --view and -o.`;
+
 export const VIEW_LEGENDS = {
   steps: "Steps of the view ray: from dark for none to pale yellow for view_steps or more.",
   normal: "The normal n where the view ray hits, as 0.5 + 0.5n. A miss is black.",
