@@ -39,8 +39,9 @@ export function useSite() {
   const faults: string[] = [];
   const server = createServer((request, response) => {
     const path = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname);
-    const isBuilt = /^\/(dist|node_modules\/three)\//.test(path) && existsSync(`.${path}`);
-    const body = files.get(path) ?? (isBuilt ? readFileSync(`.${path}`) : undefined);
+    const file = `.${path.replace("/node_modules/marchlight", "")}`;
+    const isOurs = /^\.\/(dist|examples|node_modules\/three)\//.test(file) && existsSync(file);
+    const body = files.get(path) ?? (isOurs ? readFileSync(file) : undefined);
     requests.push(path);
     response.writeHead(body === undefined ? 404 : 200, { "content-type": TYPES[extname(path)] ?? "text/plain" });
     response.end(body);
