@@ -3,10 +3,10 @@ import { batch, computed, signal } from "@preact/signals";
 import * as messages from "../../../diagnostics/messages/studio.ts";
 import type { Listing, Problem, ProjectFile } from "../../protocol.ts";
 import { call, isConnected, watchFiles } from "./api.ts";
-import { adopt, conflicts, drafts, editedFiles, rebase, settle } from "./files.ts";
+import { adopt, conflicts, drafts, editedFiles, rebase, setDraft, settle } from "./files.ts";
 import { stopInspecting } from "./inspection.ts";
 import { remember, remembered } from "./layout.ts";
-import { announce, complain } from "./notices.ts";
+import { announce, complain, notice } from "./notices.ts";
 import { clearStage, show, stageProblems } from "./stage.ts";
 import { coalesced, queue } from "./turns.ts";
 
@@ -76,6 +76,12 @@ export async function save(): Promise<void> {
 export function overwrite(file: ProjectFile): Promise<void> {
   rebase(file);
   return save();
+}
+
+/** Gives up a file's edits for the version on disk. */
+export function discard({ path }: ProjectFile): void {
+  setDraft(path, undefined);
+  notice.value = undefined;
 }
 
 function openFromAddress(): void {

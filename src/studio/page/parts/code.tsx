@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import * as messages from "../../../diagnostics/messages/studio.ts";
 import type { ProjectFile } from "../../protocol.ts";
 import { editor } from "../editor/editor.ts";
-import { conflicts, editedFiles, setDraft } from "../model/files.ts";
-import { isLive, overwrite, problems, save } from "../model/session.ts";
+import { conflicts, editedFiles } from "../model/files.ts";
+import { discard, isLive, overwrite, problems, save } from "../model/session.ts";
 import { chosenSheet, sheet, sheets } from "../model/sheets.ts";
 import { Prose } from "../prose.tsx";
 import { Icon } from "./icons.tsx";
@@ -50,7 +50,7 @@ function Files(): JSX.Element {
 const Conflict = ({ file }: { file: ProjectFile }): JSX.Element => (
   <div class="conflict" role="alert">
     <p>{(file.version ? messages.changedOnDisk : messages.goneFromDisk)(file.name)}</p>
-    <button type="button" class="button" onClick={() => setDraft(file.path, undefined)}>
+    <button type="button" class="button" onClick={() => discard(file)}>
       {file.version ? "Load theirs" : "Discard mine"}
     </button>
     <button type="button" class="button" onClick={() => overwrite(file)}>
