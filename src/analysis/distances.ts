@@ -14,6 +14,10 @@ export interface Distance extends Probe {
 /** What marchers do to a distance to make a step of it. */
 const ADJUSTMENTS = new Set<OperationName>(["mul", "div", "neg", "abs", "min", "max", "clamp", "select"]);
 
+/** Bounds on the search of one loop, far above what real shaders take. Past them, the user names the function. */
+const DEEPEST = 256;
+const MOST_STATEMENTS_SLICED = 1_000_000;
+
 /** The parts of a whole that lead to `parts` of what `path` picks from it. */
 function partsThrough(path: readonly Step[], parts: readonly number[]): number[] | undefined {
   const fixed = fixedPartsOf(path);
@@ -27,6 +31,8 @@ export class DistanceFinder {
   /** The loads being followed, since a variable may be made from its own last value. */
   private readonly following = new Set<Load>();
   private readonly followed = new Map<Load, Map<string, Distance[]>>();
+  private depth = 0;
+  private statementsSliced = 0;
 
   constructor(turn: Turn) {
     this.turn = turn;
@@ -34,6 +40,14 @@ export class DistanceFinder {
 
   /** The distances behind a float, or behind a `vec3` that is a direction times a float. The likeliest is first. */
   behind(value: Value, parts: readonly number[] = []): Distance[] {
+    if (this.depth === DEEPEST) return [];
+    this.depth++;
+    const found = this.follow(value, parts);
+    this.depth--;
+    return found;
+  }
+
+  private follow(value: Value, parts: readonly number[]): Distance[] {
     if (value.kind === "constant" || value.kind === "distinct" || !this.turn.homeOf(value)) return [];
     const isStep = value.type === VEC3 && parts.length === 0;
     if (!isStep && parts.length === 0 && value.type !== FLOAT) return [];
@@ -62,7 +76,8 @@ export class DistanceFinder {
   /** A holder as it is after a statement, if a moving point leads to it. */
   private after(statement: Statement, holder: Holder, parts: readonly number[]): Distance[] {
     const home = this.turn.homeOf(statement);
-    if (!home) return [];
+    if (!home || this.statementsSliced > MOST_STATEMENTS_SLICED) return [];
+    this.statementsSliced += home.index;
     const distance = { block: home.block, index: home.index + 1, holder, parts };
     return pointsBehind(this.turn, home.block, distance).length > 0 ? [distance] : [];
   }

@@ -3,7 +3,7 @@ import type { IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
 import { type Distance, DistanceFinder } from "./distances.ts";
-import { statementsIn, storedBy } from "./effects.ts";
+import { type Holder, isVariable, statementsIn, storedBy } from "./effects.ts";
 import { argumentsOf, pointsBehind } from "./positions.ts";
 import { type Probe, type Site, sliceOf } from "./site.ts";
 import { Turn } from "./turn.ts";
@@ -11,6 +11,8 @@ import { Turn } from "./turn.ts";
 /** Each is watched in every replay, so a loop gets only its likeliest. */
 const SITES_PER_LOOP = 8;
 const POINTS_PER_DISTANCE = 3;
+/** The search is quadratic in the statements of a loop, not counting those that it calls. No real march has so many. */
+const LONGEST_TURN = 10_000;
 
 const ORDERINGS = new Set<OperationName>(["lt", "le", "gt", "ge"]);
 
@@ -19,13 +21,18 @@ export const isOrdering = (node: Statement | Value): node is Operation =>
 
 /** Whether a load gives what `sum` gave in the turn before: copied or adjusted perhaps, but not measured anew. */
 function isRunningTotal(turn: Turn, load: Value, sum: Operation): boolean {
-  const sources = new Set([load]);
+  if (load.kind !== "load" || !turn.carries(load.place.variable)) return false;
+  const sources = new Set<Holder>([load]);
+  const add = (values: readonly Value[]): void => {
+    for (const value of values) if (value.type === sum.type && turn.homeOf(value)) sources.add(value);
+  };
   for (const source of sources) {
-    const inputs = source.kind === "operation" ? source.operands : [];
-    const stored = source.kind === "load" ? turn.writersOf(source.place.variable).flatMap(storedBy) : [];
-    for (const next of [...inputs, ...stored]) if (next.type === sum.type && turn.homeOf(next)) sources.add(next);
+    if (isVariable(source)) add(turn.writersOf(source).flatMap(storedBy));
+    else if (source.kind === "load") sources.add(source.place.variable);
+    else if (source.kind === "operation") add(source.operands);
+    if (sources.has(sum)) return true;
   }
-  return load.kind === "load" && turn.carries(load.place.variable) && sources.has(sum);
+  return false;
 }
 
 /** What a sum such as `t + d` or `p + d * rd` adds to a variable that the loop carries. */
@@ -71,6 +78,7 @@ function sitesOf(turn: Turn, distance: Distance, advance?: Statement): Site[] {
 
 function sitesIn(loop: Loop): Site[] {
   const turn = new Turn(loop);
+  if (turn.statements.length > LONGEST_TURN) return [];
   const finder = new DistanceFinder(turn);
   const own = turn.statements.filter((statement) => !turn.innerLoopOf(statement));
   const stepped = own.flatMap((advance) =>

@@ -6,6 +6,8 @@ import { effectsOf, type Holder, isVariable } from "./effects.ts";
 interface Home {
   readonly block: Block;
   readonly index: number;
+  /** Its place among all the statements of the turn. */
+  readonly order: number;
   /** The `if`, inner loop or `distinct` around it. */
   readonly parent?: Statement;
 }
@@ -21,10 +23,12 @@ export class Turn {
     this.loop = loop;
     const visit = (block: Block, parent?: Statement): void =>
       block.forEach((statement, index) => {
+        this.homes.set(statement, { block, index, order: this.statements.length, parent });
         this.statements.push(statement);
-        this.homes.set(statement, { block, index, parent });
         for (const variable of effectsOf(statement).writes) {
-          this.writers.set(variable, [...this.writersOf(variable), statement]);
+          const writers = this.writers.get(variable) ?? [];
+          writers.push(statement);
+          this.writers.set(variable, writers);
         }
         for (const inner of blocksOf(statement)) visit(inner, statement);
       });
@@ -52,9 +56,10 @@ export class Turn {
 
   /** The statements that write a variable, going back in time from `reader` and on into the turn before. */
   writersBefore(variable: Variable, reader: Statement): Statement[] {
-    const now = this.statements.indexOf(reader);
+    const orderOf = (statement: Statement): number => (this.homeOf(statement) as Home).order;
+    const now = orderOf(reader);
     const writers = this.writersOf(variable).toReversed();
-    const isEarlier = (writer: Statement): boolean => this.statements.indexOf(writer) < now;
+    const isEarlier = (writer: Statement): boolean => orderOf(writer) < now;
     return [...writers.filter(isEarlier), ...writers.filter((writer) => !isEarlier(writer))];
   }
 

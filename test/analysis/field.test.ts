@@ -139,6 +139,15 @@ describe("a name", () => {
   });
 });
 
+test.each([
+  ["a long chain of variables", "x = x * y;".repeat(2000)],
+  ["a long product", `x = x${" * y".repeat(4000)};`],
+  ["a thousand exits", "x += y; if (x > 9.) { y = x * 2.; break; }".repeat(1200)],
+])("a march is found beside a loop with %s", async (_, body) => {
+  const loop = `float x = f.x, y = f.y; for (int i = 0; i < 2; i++) { ${body} if (x > 9.) break; }`;
+  expect(await find(marcher(BALL, loop + PLAIN))).toEqual({ name: "map", values: ball(1) });
+});
+
 describe("with no entry point", () => {
   const parts = "float r = 2.; float part(vec3 p) { return length(p); } float whole(vec3 p) { return part(p) - r; }";
 
