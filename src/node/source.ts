@@ -5,6 +5,7 @@ import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/node.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import type { ProjectOptions } from "../project/options.ts";
+import { checkKind } from "../render/limits.ts";
 import { isFile, isInside, readText } from "./files.ts";
 import { MediaLibrary } from "./media.ts";
 
@@ -44,11 +45,6 @@ export const isScenePath = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(pa
 
 const withSlashes = (path: string): string => path.replaceAll(sep, "/");
 
-/** JavaScript callers bring Buffers, parsed JSON and URLs. */
-function checkString(what: string, value: unknown): void {
-  if (typeof value !== "string") fail(messages.notAString(what, value));
-}
-
 function sourceOf(
   file: SourceFile,
   options: SourceOptions,
@@ -61,6 +57,8 @@ function sourceOf(
     return texts.get(path);
   };
   const { includeFolders = [], mediaFolders = [], defines, channels, shader, placeholderMedia = false } = options;
+  checkKind("includeFolders", includeFolders, "an array");
+  checkKind("mediaFolders", mediaFolders, "an array");
   const folders = folder === undefined ? mediaFolders : [...mediaFolders, join(folder, "media")];
   return {
     file,
@@ -72,7 +70,7 @@ function sourceOf(
 
 /** A shader or Shadertoy JSON file. Like a C file, it may include whatever its user can read. */
 export function sourceFromFile(path: string, options: SourceOptions = {}): ShaderSource {
-  checkString("A shader's path", path);
+  checkKind("A shader's path", path, "a string");
   if (isScenePath(path)) fail(messages.sceneIsNotShader(path));
   return sourceOfFile({ name: withSlashes(path), text: readText(path) }, options);
 }
@@ -83,7 +81,7 @@ export const sourceOfFile = (file: SourceFile, options: SourceOptions): ShaderSo
 
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {
-  checkString("A shader's text", text);
+  checkKind("A shader's text", text, "a string");
   const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = options;
   const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels).filter(isFile)].flat();
   const mayRead = (path: string): boolean => allowed.some((place) => existsSync(place) && isInside(place, path));

@@ -1,6 +1,6 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/render.ts";
-import { checkOneOf, checkRange, checkSize, checkWhole, LIMITS } from "./limits.ts";
+import { checkKind, checkOneOf, checkRange, checkSize, checkWhole, LIMITS } from "./limits.ts";
 import type { Look } from "./look.ts";
 import { type ParameterValue, resolveParameters } from "./parameters.ts";
 import { feedbackPassesOf, type Playable } from "./playable.ts";
@@ -62,7 +62,7 @@ export function planJob(program: Playable, settings: FrameSettings): Job {
   const fps = checkRange("fps", settings.fps ?? DEFAULTS.fps, 1 / LIMITS.fps, LIMITS.fps);
   const moments = checkWhole("motion blur", settings.motionBlur ?? 1, 1, LIMITS.samples);
   const shutter = checkRange("shutter", settings.shutter ?? DEFAULTS.shutter, 0, 1);
-  if (date) checkRange("the date's year", date.getUTCFullYear(), 0, 9999);
+  if (date) checkRange("the date's year", checkKind("date", date, "a Date").getUTCFullYear(), 0, 9999);
 
   const hasFeedback = feedbackPassesOf(program).size > 0;
   const history = hasFeedback ? Math.round(time * fps) : 0;
@@ -81,9 +81,11 @@ export function planJob(program: Playable, settings: FrameSettings): Job {
     fps,
     hasFeedback,
     parameters: resolveParameters(program.parameters, settings.set),
-    mouse: (settings.mouse ?? []).map((value) => checkRange("a mouse coordinate", value, -1e6, 1e6)),
+    mouse: checkKind("mouse", settings.mouse ?? [], "an array").map((value) =>
+      checkRange("a mouse coordinate", value, -1e6, 1e6),
+    ),
     date,
-    keys: (settings.keys ?? []).map((code) => checkWhole("a key code", code, 0, 255)),
+    keys: checkKind("keys", settings.keys ?? [], "an array").map((code) => checkWhole("a key code", code, 0, 255)),
   };
 }
 

@@ -25,6 +25,17 @@ export function checkOneOf<T>(name: string, value: T, choices: readonly T[]): T 
   return choices.includes(value) ? value : fail(messages.notOneOf(name, value, choices));
 }
 
+const KINDS = {
+  "a string": (value: unknown) => typeof value === "string",
+  "an array": Array.isArray,
+  "a Date": (value: unknown) => value instanceof Date,
+};
+
+/** For callers in JavaScript, who bring Buffers, parsed JSON and dates as text. */
+export function checkKind<T>(name: string, value: T, kind: keyof typeof KINDS): T {
+  return KINDS[kind](value) ? value : fail(messages.wrongKind(name, value, kind));
+}
+
 export function checkSize(width: number, height: number): void {
   const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LIMITS.side;
   if (!fits(width) || !fits(height)) fail(messages.badSize(width, height, LIMITS.side));

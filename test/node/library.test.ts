@@ -6,6 +6,7 @@ import { cgroupQuota } from "../../src/node/cpus.ts";
 import { shader, workspace } from "../cli/run.ts";
 
 const ONE = { width: 1, height: 1 };
+const renderWhite = async (options) => (await compile(shader("vec4(1)"))).render(options);
 const png = (width, height, bytes) =>
   sharp(Buffer.from(bytes), { raw: { width, height, channels: 3 } })
     .png()
@@ -26,7 +27,11 @@ describe("rendering", () => {
     [() => compile({ Shader: {} }), "A shader's text must be a string, but is an instance of Object."],
     [() => compileFunction(undefined, "map"), "A shader's text must be a string, but is undefined."],
     [() => compileFile(new URL("file:///a.glsl")), "A shader's path must be a string, but is an instance of URL."],
-  ])("what is not a string is refused in words: %#", (call, message) => expect(call()).rejects.toThrow(message));
+    [() => compile("", { mediaFolders: "media" }), 'mediaFolders must be an array, but is "media".'],
+    [() => renderWhite({ date: "2024-01-01" }), 'date must be a Date, but is "2024-01-01".'],
+    [() => renderWhite({ mouse: { x: 1 } }), "mouse must be an array, but is an instance of Object."],
+    [() => renderWhite({ keys: 37 }), "keys must be an array, but is 37."],
+  ])("a value of the wrong kind is refused in words: %#", (call, message) => expect(call()).rejects.toThrow(message));
 
   test("a large picture of floats, which is drawn in strips, has every row and derivative in place", async () => {
     const [width, height] = [16_000, 523];

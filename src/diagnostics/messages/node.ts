@@ -8,8 +8,6 @@ export const fileTooLarge = (megabytes: number): string => `it is larger than ${
 export const closedPipe = (): string => "the program that was reading it has closed the pipe";
 export const sceneIsNotShader = (path: string): string =>
   `${path} is a scene, which is a program. Calls that take a shader never run one.`;
-export const notAString = (what: string, value: unknown): string =>
-  `${what} must be a string, but is ${value instanceof Object ? `an instance of ${value.constructor.name}` : String(value)}.`;
 export const noBundler = (): string =>
   "This needs the program of esbuild, which was not installed. Run `npm install --include=optional`.";
 export const notInstalled = (bundle: string): string =>

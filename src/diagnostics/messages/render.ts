@@ -6,6 +6,10 @@ export const outOfMemory = (bytes: number): string =>
   `There is no room for ${Math.ceil(bytes / 2 ** 20)} MB more: pictures, buffers and textures may take 4 GB in all.`;
 export const badSize = (width: number, height: number, side: number): string =>
   `Cannot render ${width}x${height}: each side must be a whole number from 1 to ${side}.`;
+const kindOf = (value: unknown): string =>
+  value instanceof Object ? `an instance of ${value.constructor.name}` : (JSON.stringify(value) ?? "undefined");
+export const wrongKind = (name: string, value: unknown, kind: string): string =>
+  `${name} must be ${kind}, but is ${kindOf(value)}.`;
 export const notWhole = (name: string, value: unknown, min: number, max: number): string =>
   `${name} must be a whole number from ${min} to ${max}, not ${value}.`;
 export const notInRange = (name: string, value: unknown, min: number, max: number): string =>
