@@ -45,7 +45,7 @@ async function decodeImage(file: Blob, path: string, flip: boolean): Promise<Lay
   return layer;
 }
 
-export const createMediaLoader =
+const createMediaLoader =
   ({ locate, placeholders }: MediaOptions = {}): MediaLoader =>
   async (channel) => {
     const { source, texture } = channel;

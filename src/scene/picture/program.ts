@@ -29,7 +29,7 @@ export interface SceneProgram extends Program {
 }
 
 /** Exposes, tone-maps and encodes linear light. `veil` may lay something over it before it is encoded. */
-export function develop(linker: Linker, scene: Scene, light: Expr, veil = (color: Expr): Expr => color): Expr {
+function develop(linker: Linker, scene: Scene, light: Expr, veil = (color: Expr): Expr => color): Expr {
   const exposed = scene.exposure === 1 ? light : light.mul(linker.value(light.builder, scene.exposure));
   const color = veil(scene.toneMapping ? toneMapped(exposed) : exposed);
   return scene.isEncoded ? encodedSrgb(color) : color;

@@ -10,7 +10,7 @@ import { defineShade } from "./shade.ts";
 import { defineTrace, HIT, structOf, toleranceAt } from "./trace.ts";
 
 /** What a view ray finds: its first hit, and the linear light that comes back from there. */
-export const SIGHT = structOf("Sight", { hit: HIT, color: VEC3 });
+const SIGHT = structOf("Sight", { hit: HIT, color: VEC3 });
 
 /** A path that carries less than this is not followed. */
 const FAINT = 0.02;

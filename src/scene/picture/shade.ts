@@ -15,7 +15,7 @@ import { defineVisibility } from "./visibility.ts";
  * `color` is the light that leaves a hit towards the eye, less two shares that another ray may fetch: `reflected`, of
  * what lies in the mirror direction, and `transmitted`, of what lies through the surface.
  */
-export const SHADING: StructType = structOf("Shading", { color: VEC3, reflected: VEC3, transmitted: VEC3, ior: FLOAT });
+const SHADING: StructType = structOf("Shading", { color: VEC3, reflected: VEC3, transmitted: VEC3, ior: FLOAT });
 
 /** Schlick's weight for grazing light. */
 function grazing(cosine: Expr): Expr {

@@ -21,7 +21,7 @@ export const TILE: Variable = { name: "@tile", type: IVEC4, space: "uniform" };
 export const WORKGROUPS = { pixel: [8, 8], batch: [64, 1] } as const;
 
 /** One triangle that covers the target. */
-export const VERTEX_SHADER = `@vertex
+const VERTEX_SHADER = `@vertex
 fn vertexMain(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
   return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }`;

@@ -21,7 +21,7 @@ export const report = signal<{ readonly inspection: Inspection; readonly slice?:
 export const failure = signal<string>();
 export const isInspecting = signal(false);
 
-export const chosenMarch = signal(0);
+const chosenMarch = signal(0);
 /** Absent for the last, with the whole march drawn. */
 export const chosenStep = signal<number>();
 export const zoom = signal(1);
