@@ -5,7 +5,8 @@ export async function quickRender(args: readonly string[]): Promise<void> {
   const mentions = (pattern: RegExp): boolean => pattern.test(args.join(" "));
   if (!mentions(/--backend[ =]gpu/)) {
     const pool = sharedPool();
-    pool.warm(mentions(/--threads/) ? 1 : pool.size, !mentions(/--backend[ =]wasm/));
+    // One core is this thread's for now, so the last worker starts later.
+    pool.warm(mentions(/--threads/) ? 1 : Math.max(pool.size - 1, 1), !mentions(/--backend[ =]wasm/));
   }
   const [{ runCommands }, { command }] = await Promise.all([import("./run.ts"), import("./render.ts")]);
   await runCommands([command], args);

@@ -8,6 +8,7 @@ import { DEFAULTS, type FrameSettings, type Job, planJob } from "../render/job.t
 import { checkWhole } from "../render/limits.ts";
 import { Renderer } from "../render/renderer.ts";
 import { VIEWS, type View } from "../scene/picture/views.ts";
+import { withoutOptimiser } from "./engine.ts";
 import { type OpenedFile, openFile, protectInputs } from "./open.ts";
 import {
   addOptions,
@@ -133,7 +134,7 @@ async function render(file: string, flags: RenderFlags, signal: AbortSignal): Pr
   const renderer = new Renderer(device, program, { loadMedia: media.load });
   const produce: Produce = async (wanted, write) => {
     await timed("Compiled", () =>
-      Promise.all([renderer.loadMedia(), renderer.compile(job.look, job.blur !== undefined)]),
+      Promise.all([renderer.loadMedia(), withoutOptimiser(() => renderer.compile(job.look, job.blur !== undefined))]),
     );
     const source = new FrameSource(renderer);
     await timed("Rendered", () =>

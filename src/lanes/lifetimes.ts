@@ -57,7 +57,8 @@ export class Lifetimes {
       const lifetime = this.byValue.get(used[i]) ?? this.define(used[i], -1);
       lifetime.uses.push(this.position);
       lifetime.end = this.position;
-      if (lifetime.start >= 0) this.loops.find((loop) => loop.start > lifetime.start)?.outliving.add(lifetime);
+      if (lifetime.start >= 0 && lifetime.start < (this.loops.at(-1)?.start ?? 0))
+        this.loops.find((loop) => loop.start > lifetime.start)?.outliving.add(lifetime);
     }
   }
 

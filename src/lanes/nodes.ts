@@ -203,9 +203,12 @@ export function append(region: Region, statements: readonly Statement[]): void {
 }
 
 export function forEachStatement(region: Region, visit: (statement: Statement) => void): void {
-  for (const statement of region.statements) {
+  const { statements } = region;
+  for (let i = 0; i < statements.length; i++) {
+    const statement = statements[i];
     visit(statement);
-    if (isJoin(statement)) for (const inner of statement.regions) forEachStatement(inner, visit);
+    if (statement.kind !== "value" && statement.kind !== "call")
+      for (const inner of statement.regions) forEachStatement(inner, visit);
   }
 }
 

@@ -7,7 +7,7 @@ export const TUNING = {
   /** How many copies of one function are made for different floating arguments. */
   instances: 4,
   /** A loop that is this small over all its turns is always unrolled. */
-  smallLoop: 400,
+  smallLoop: 250,
   /** Up to this size a turn is rehearsed. The loop is unrolled if that leaves only so much, and such a share, of it. */
   triedLoop: 4000,
   unrolledLoop: 2000,

@@ -21,7 +21,7 @@ export class LaneAccess {
 
   gather(access: Value, indices: Tenant): number {
     const { assembler, registers } = this;
-    const [index, result] = [registers.load(indices), registers.forResult({ isWrittenEarly: true })];
+    const [index, result] = [registers.load(indices), registers.forEarlyResult()];
     assembler.vex(AVX.vpcmpeqd, SPARE, SPARE, SPARE);
     // A gather merges into its result, and would wait for whatever was there.
     assembler.vex(AVX.vxorps, result, result, result);
@@ -31,7 +31,7 @@ export class LaneAccess {
 
   gatherFours(access: Value, indices: Tenant): number {
     const { assembler, registers } = this;
-    const [index, result] = [registers.load(indices), registers.forResult({ isWrittenEarly: true })];
+    const [index, result] = [registers.load(indices), registers.forEarlyResult()];
     assembler.vex(AVX.vmovups128, result, 0, this.addressAt(access, index, access.immediate, 0));
     assembler.vex(AVX.vinsertf128, result, result, this.addressAt(access, index, access.immediate + HALF, 0), 1);
     return result;

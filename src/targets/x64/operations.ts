@@ -48,14 +48,18 @@ export class OperationWriter {
 
   write(value: Value): void {
     const { registers } = this;
-    const operands = value.args.map((arg) => registers.tenantOf(arg));
-    for (const operand of operands) registers.pin(operand);
-    const result = this.select(value, operands);
+    const { args } = value;
+    const result = this.select(
+      value,
+      args[0] && registers.pin(args[0]),
+      args[1] && registers.pin(args[1]),
+      args[2] && registers.pin(args[2]),
+    );
     if (result !== undefined) registers.define(registers.tenantOf(value), result);
   }
 
   /** Gives the register that holds the result, if there is one. */
-  private select(value: Value, [a, b, c]: Tenant[]): number | undefined {
+  private select(value: Value, a: Tenant, b: Tenant, c: Tenant): number | undefined {
     const { assembler, registers } = this;
     const { op, immediate } = value;
     switch (op) {
@@ -148,7 +152,7 @@ export class OperationWriter {
     const isSwapped = rest[0].register < 0 && rest[1].register >= 0;
     const second = registers.load(rest[isSwapped ? 1 : 0]);
     const third = registers.read(rest[isSwapped ? 0 : 1]);
-    const result = spent?.register ?? registers.forResult({ isWrittenEarly: true });
+    const result = spent?.register ?? registers.forEarlyResult();
     if (!spent) assembler.vex(AVX.vmovups, result, 0, registers.locate(overwritten));
     assembler.vex(forms[overwritten === addend ? 231 : isSwapped ? 132 : 213], result, second, third);
     return result;

@@ -73,8 +73,10 @@ export class Registers {
   }
 
   /** Keeps operands that are in registers there until the instruction is written. */
-  pin(tenant: Tenant): void {
+  pin(operand: Value): Tenant {
+    const tenant = this.tenantOf(operand);
     if (tenant.register >= 0) this.pinned |= 1 << tenant.register;
+    return tenant;
   }
 
   /** For an operand that must be in a register. */
@@ -84,7 +86,7 @@ export class Registers {
       this.occupy(this.vacate(this.pinned), tenant);
       this.assembler.vex(AVX.vmovups, tenant.register, 0, home);
     }
-    this.pin(tenant);
+    this.pinned |= 1 << tenant.register;
     return tenant.register;
   }
 
@@ -98,9 +100,14 @@ export class Registers {
     return lifetime.end <= this.position;
   }
 
-  /** A register for the result. It may be an operand's, unless the instruction writes before it has read them all. */
-  forResult({ isWrittenEarly = false } = {}): number {
-    return this.vacate(isWrittenEarly ? this.pinned : 0);
+  /** A register for the result, which may be an operand's. */
+  forResult(): number {
+    return this.vacate(0);
+  }
+
+  /** A register for a result that is written before all the operands have been read. */
+  forEarlyResult(): number {
+    return this.vacate(this.pinned);
   }
 
   /** Call this after writing the instruction that leaves `tenant` in `register`. */
@@ -142,15 +149,21 @@ export class Registers {
 
   /** The register that is cheapest to overwrite. Its tenant stays until another takes its place. */
   private vacate(excluded: number): number {
-    let [best, farthest] = [-1, -1];
+    const { occupancy, position } = this;
+    for (let register = 0; register < SPARE; register++) {
+      const tenant = occupancy[register];
+      if ((!tenant || tenant.lifetime.end <= position) && !(excluded & (1 << register))) return register;
+    }
+    let best = -1;
+    let farthest = -1;
     for (let register = 0; register < SPARE; register++) {
       if (excluded & (1 << register)) continue;
-      const tenant = this.occupancy[register];
-      if (!tenant) return register;
       // Evicting a value that is in memory already costs a load but no store.
-      const distance = (this.nextUseOf(tenant) - this.position) * (tenant.isStored ? 2 : 1);
-      if (distance === Infinity) return register;
-      if (distance > farthest) [best, farthest] = [register, distance];
+      const tenant = occupancy[register] as Tenant;
+      const distance = (this.nextUseOf(tenant) - position) * (tenant.isStored ? 2 : 1);
+      if (distance <= farthest) continue;
+      best = register;
+      farthest = distance;
     }
     return best;
   }
