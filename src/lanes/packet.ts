@@ -12,6 +12,8 @@ export interface Core {
   readonly window: number;
   /** The instructions that a value costs by outliving its stretch of code. */
   readonly crossing: number;
+  /** What loading a constant or uniform operand costs, where that is an instruction of its own. */
+  readonly sharedLoad: number;
   /** Vectors that run together share the loads of their constants, which pays only where those are instructions. */
   readonly mostTogether: number;
 }

@@ -7,20 +7,16 @@ export const TUNING = {
   /** How many copies of one function are made for different floating arguments. */
   instances: 4,
   /** A loop that is this small over all its turns is always unrolled. */
-  smallLoop: 250,
+  smallLoop: 150,
   /** Up to this size a turn is rehearsed. The loop is unrolled if that leaves only so much, and such a share, of it. */
   triedLoop: 4000,
   unrolledLoop: 2000,
-  unrolledShare: 0.8,
+  unrolledShare: 0.74,
   unrolledTurns: 64,
   /** A loop's last turn is replayed if that takes this share of the work out of the others. */
-  replayedShare: 0.12,
+  replayedShare: 0.08,
   /** Past a long step or a large program a packet is two vectors, and past a huge program one. */
-  longStep: 600,
+  longStep: 700,
   largeProgram: 4000,
   hugeProgram: 50_000,
-  vectors: 0,
-  core: {},
-};
-// TUNE
-Object.assign(TUNING, JSON.parse(globalThis.process?.env.TUNE ?? "{}"));
+} as const;

@@ -26,7 +26,6 @@ export function vectorCountOf(packet: LaneFunction): number {
       longestStep = Math.max(longestStep, costOf(statement));
     });
   }
-  if (TUNING.vectors) return TUNING.vectors;
   if (size > TUNING.hugeProgram) return 1;
   return walksLists || size > TUNING.largeProgram || longestStep > TUNING.longStep ? 2 : 4;
 }

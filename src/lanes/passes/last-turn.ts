@@ -81,7 +81,7 @@ function replay(loop: Loop, exits: readonly Exit[], unset: Value): void {
 /** Says whether it changed anything. */
 export function replayLastTurns(root: LaneFunction, unset: Value): boolean {
   // Copies of nested loops would otherwise double at each level.
-  let room = TUNING.growthBudget;
+  let room: number = TUNING.growthBudget;
   for (const loop of loopsOf(functionsOf(root))) {
     const [body] = loop.regions;
     if (body.exit?.target !== loop) continue;

@@ -4,9 +4,8 @@
  * cut into stretches, where few values cross, and each stretch runs on as many vectors together as will fit.
  */
 import { latencyOf } from "../costs.ts";
-import type { Value } from "../nodes.ts";
+import { LANE, type Value } from "../nodes.ts";
 import type { PacketShape } from "../packet.ts";
-import { TUNING } from "../tuning.ts";
 
 const LONGEST = 48;
 /** Vector operations that a core can start in one cycle. */
@@ -45,12 +44,13 @@ export function stretchesOf(
   useCounts: ReadonlyMap<Value, number>,
   { vectors, core }: PacketShape,
 ): Stretch[] {
-  const { registers, window, crossing, mostTogether } = { ...core, ...TUNING.core };
+  const { registers, window, crossing, mostTogether, sharedLoad } = core;
   const { operands, lastUses } = dependenciesOf(values, useCounts);
   const finishes = new Array<number>(values.length);
   const stretches: Stretch[] = [];
   for (let start = 0; start < values.length; ) {
     let [live, peak, path] = [0, 0, 0];
+    const shared = new Set<Value>();
     let best = { end: start, together: 1, cycles: Infinity };
     for (let end = start; end < values.length && end < start + LONGEST; end++) {
       let ready = 0;
@@ -63,11 +63,13 @@ export function stretchesOf(
       path = Math.max(path, finishes[end]);
       if (lastUses[end] > end) peak = Math.max(peak, ++live);
 
+      if (sharedLoad > 0) for (const arg of values[end].args) if (arg.uniformity !== LANE) shared.add(arg);
+
       const length = end - start + 1;
       for (let together = Math.min(vectors, mostTogether); together >= 1; together >>= 1) {
         const spills = Math.max(0, peak + 1 - registers / together);
         const inFlight = Math.min(vectors, Math.max(together, window / length));
-        const issue = (length + crossing * (live + spills + 1)) / ISSUE_WIDTH;
+        const issue = (length + crossing * (live + spills + 1) + (sharedLoad * shared.size) / together) / ISSUE_WIDTH;
         const cycles = Math.hypot(issue, path / inFlight) / length;
         if (cycles < best.cycles) best = { end, together, cycles };
       }

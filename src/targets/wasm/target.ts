@@ -7,7 +7,7 @@ import { LANES } from "./homes.ts";
 export const wasmTarget = ({ sharedMemory }: { sharedMemory: boolean }): CpuTarget => ({
   backend: "wasm",
   arithmetic: "portable",
-  core: { vectorLanes: LANES.length, registers: 14, window: 90, crossing: 4, mostTogether: 4 },
+  core: { vectorLanes: LANES.length, registers: 14, window: 90, crossing: 4, sharedLoad: 1, mostTogether: 4 },
   encode({ functions, slots }) {
     const indices = new Map(functions.map((fn, index) => [fn, index]));
     return moduleOf(

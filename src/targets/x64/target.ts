@@ -49,6 +49,6 @@ function encode({ functions, slots }: VectorProgram, convention: CallingConventi
 export const x64Target = (convention: CallingConvention): CpuTarget => ({
   backend: "x64",
   arithmetic: "fused",
-  core: { vectorLanes: VECTOR_LANES, registers: 14, window: 48, crossing: 2, mostTogether: 1 },
+  core: { vectorLanes: VECTOR_LANES, registers: 14, window: 48, crossing: 2, sharedLoad: 0, mostTogether: 1 },
   encode: (program) => encode(program, convention),
 });
