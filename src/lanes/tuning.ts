@@ -16,7 +16,7 @@ export const TUNING = {
   /** A loop's last turn is replayed if that takes this share of the work out of the others. */
   replayedShare: 0.08,
   /** Past a long step or a large program a packet is two vectors, and past a huge program one. */
-  longStep: 700,
+  longStep: 600,
   largeProgram: 4000,
   hugeProgram: 50_000,
 } as const;
