@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 
 const PARTS = {
   shaders: async () => ({ shaders: await (await import("./shaders.mjs")).benchShaders() }),
+  scenes: async () => ({ crowds: await (await import("./scenes.mjs")).benchScenes() }),
   meshes: async () => (await import("./mesh.mjs")).benchMeshes(),
   web: async () => (await import("./web.mjs")).benchWeb(),
   studio: async () => ({ examples: await (await import("./studio.mjs")).benchStudio() }),

@@ -10,7 +10,7 @@ import { compile, MarchlightError } from "../dist/node/index.js";
 import { launchChromium } from "./chromium.mjs";
 import { playOn } from "./peer.mjs";
 
-const SETTINGS = { width: 640, height: 360, time: 0, frames: 13 };
+export const SETTINGS = { width: 640, height: 360, time: 0, frames: 13 };
 const ROUNDS = 3;
 const NOISE_SIDE = 256;
 
@@ -63,10 +63,10 @@ function jsonOf(passes) {
   return JSON.stringify({ Shader: { renderpass } });
 }
 
-async function playOurs(shader) {
+export async function playOurs(shader) {
   const { width, height, frames } = SETTINGS;
   let [start, pixels] = [];
-  for await (const frame of shader.frames({ ...SETTINGS, fps: 30 })) {
+  for await (const frame of shader.frames({ ...SETTINGS, fps: 30, samples: 1 })) {
     start ??= performance.now();
     pixels = frame.pixels;
   }
@@ -74,7 +74,7 @@ async function playOurs(shader) {
   return { ms, column: Array.from({ length: height }, (_, row) => pixels[4 * (row * width + (width >> 1)) + 1]) };
 }
 
-function playLlvmpipe(job) {
+export function playLlvmpipe(job) {
   const prefix = process.env.MESA_PREFIX;
   const elsewhere = prefix && {
     LD_LIBRARY_PATH: join(prefix, "lib"),
@@ -96,6 +96,8 @@ async function openPeers() {
   if (mesa) peers.set(mesa.name, playLlvmpipe);
   const browser = await launchChromium(["--use-angle=swiftshader"]);
   const page = await browser?.newPage();
+  // A browser stays busy for a while after it starts.
+  await page?.waitForTimeout(3000);
   const inPage = (job) => `{
     const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
     for (const name of ["EXT_color_buffer_float", "OES_texture_float_linear"]) gl.getExtension(name);

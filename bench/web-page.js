@@ -1,6 +1,6 @@
 // The page's half of bench/web.mjs: one source drawn by Marchlight's player, or handed to WebGL2 as Shadertoy does.
-import { box, plane, scene, sphere, time, union } from "marchlight";
 import { mount } from "marchlight/web";
+import { crowdScene } from "./crowd.mjs";
 
 const VERTEX = `#version 300 es
 void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4. - 1., 0, 1); }`;
@@ -92,10 +92,6 @@ export const raceShader = async (source, setup) =>
   race(await played(source, setup), await untouched(source, setup), setup.rounds);
 
 export async function raceCrowd({ parts, blend, shader }, setup) {
-  const shapes = parts.map(({ isRound, size, at }) => (isRound ? sphere(size) : box([size, size, size])).translate(at));
-  const crowd = scene({
-    shape: union([union(shapes, { blend }).rotateY(time), plane({ height: 0 })]),
-    camera: { position: [0, 3, 7], target: [0, 2, 0], fov: 45, far: 40 },
-  });
+  const crowd = crowdScene({ parts, blend });
   return race(await played(crowd, setup), await untouched(shader, setup), 3);
 }
