@@ -44,6 +44,7 @@ async function run(file: string, flags: ExportFlags): Promise<void> {
   const { output } = flags;
   const format = flags.format ?? (output === "-" ? "glsl" : extname(output).slice(1).toLowerCase());
   const exporter = EXPORTERS.get(format) ?? fail(messages.unknownFormat(output, [...EXPORTERS.keys()]));
+  if (format === "html" && (flags.pass ?? flags.host)) fail(messages.notForPages());
   const { text, warnings, inputs } = await exporter(file, flags);
   await reportDiagnostics(warnings);
   if (output === "-") return writeStdout(text);

@@ -81,3 +81,7 @@ test("the language and the GLSL target come to under 45 kB gzipped", async () =>
   });
   expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(45_000);
 });
+
+test("a shader's path is not taken for a scene", async () => {
+  await expect(compileScene("examples/02-sphere.glsl")).rejects.toThrow("For a shader, call `compileFile`.");
+});

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { workspace } from "../cli/run.ts";
+import { shader, workspace } from "../cli/run.ts";
 import { hasChromium } from "../support/chromium.ts";
 import { PATIENT, seenAt, useSite } from "./site.ts";
 
@@ -51,4 +51,9 @@ describe.runIf(hasChromium)("export to .html", () => {
     const { status, stderr } = workspace({ "scene.ts": text }).run("export scene.ts -o out.html");
     expect([status, stderr]).toEqual([1, expect.stringMatching(/node:os.*runs in the browser/)]);
   });
+});
+
+test("a page takes no --pass", () => {
+  const { status, stderr } = workspace({ "a.glsl": shader("vec4(1)") }).run("export a.glsl -o a.html --pass Image");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("neither --pass nor --host")]);
 });

@@ -24,3 +24,6 @@ export const unknownFormat = (path: string, formats: readonly string[]): string 
   `Cannot tell from "${path}" what to export. End it in ${formats.map((format) => `.${format}`).join(", ")}, or give \`--format\`.`;
 
 export const wrote = (path: string): string => `Wrote ${path}`;
+
+export const notForPages = (): string =>
+  "A page plays the whole project by itself, so it takes neither --pass nor --host.";

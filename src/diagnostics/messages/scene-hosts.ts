@@ -8,6 +8,8 @@ export const sceneHostMessages = {
     given === undefined
       ? `${file} has no default export. End it with \`export default scene({ shape })\`.`
       : `The default export of ${file} must be a scene or a shape, not ${show(given)}.`,
+  notASceneFile: (path: string) =>
+    `${path} is not a TypeScript or JavaScript file. For a shader, call \`compileFile\`.`,
   suggestion: (name: string) => `. Did you mean \`${name}\`?`,
   viewOfShader: () => "--view is for scenes. A shader draws only its own colours.",
   noSuchFunction: (name: string, suggestion: string) =>
