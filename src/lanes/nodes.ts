@@ -212,6 +212,12 @@ export function forEachStatement(region: Region, visit: (statement: Statement) =
   }
 }
 
+export const someStatement = ({ statements }: Region, holds: (statement: Statement) => boolean): boolean =>
+  statements.some(
+    (statement) =>
+      holds(statement) || (isJoin(statement) && statement.regions.some((inner) => someStatement(inner, holds))),
+  );
+
 /** A function and all that it calls, callees first. */
 export function functionsOf(root: LaneFunction, found = new Set<LaneFunction>()): Set<LaneFunction> {
   forEachStatement(root.body, (statement) => {

@@ -17,22 +17,18 @@ import {
   loopsOf,
   newValue,
   PACKET,
+  type Region,
   type Statement,
+  someStatement,
   type Value,
   wrapInScope,
 } from "../nodes.ts";
 import { TUNING } from "../tuning.ts";
 
-const touchesArrays = ({ body }: Pick<LaneFunction, "body">): boolean => {
-  let touches = false;
-  forEachStatement(body, (statement) => {
-    touches ||=
-      statement.kind === "value"
-        ? statement.op === "store"
-        : statement.kind === "call" && touchesArrays(statement.callee);
-  });
-  return touches;
-};
+const stores = (region: Region): boolean =>
+  someStatement(region, (statement) =>
+    statement.kind === "value" ? statement.op === "store" : statement.kind === "call" && stores(statement.callee.body),
+  );
 
 /** The cost of the work in a turn that decides when the loop ends or feeds the next turn, and of the rest. */
 function splitCosts(loop: Loop, exits: readonly Exit[]): { essential: number; spare: number } {
@@ -94,8 +90,7 @@ export function replayLastTurns(root: LaneFunction, unset: Value): boolean {
     });
     if (size > room) continue;
     const { essential, spare } = splitCosts(loop, exits);
-    if (exits.length === 0 || spare < Math.max(4, essential * TUNING.replayedShare) || touchesArrays({ body }))
-      continue;
+    if (exits.length === 0 || spare < Math.max(4, essential * TUNING.replayedShare) || stores(body)) continue;
     replay(loop, exits, unset);
     room -= size;
   }

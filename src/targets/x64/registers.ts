@@ -49,7 +49,7 @@ export class Registers {
     let tenant = this.tenants.get(value);
     if (!tenant) {
       const isSlot = value.op === "slot";
-      const lifetime = this.lifetimes.of(value) ?? { start: -1, end: 0, uses: [] };
+      const lifetime = this.lifetimes.of(value);
       const home = inScratch(isSlot ? value.immediate : this.firstHome + lifetime.home * VECTOR_LANES);
       tenant = { lifetime, home, isWord: isWord(value), register: -1, isStored: isSlot, nextUse: 0 };
       this.tenants.set(value, tenant);
