@@ -1,5 +1,5 @@
 // Feeds one parser damaged input for a while, and lists whatever crashes it, hangs it or gives invalid IR.
-// Usage: node scripts/run.mjs scripts/fuzz-front-end.ts preprocessor|glsl|directives|json SECONDS [FIRST_SEED]
+// Usage: node scripts/run.mjs scripts/fuzz-front-end.ts preprocessor|glsl|directives|json CPU_SECONDS [FIRST_SEED]
 import { mutantOf, PARSERS, tryMutant } from "../test/project/mutate.ts";
 
 const SLOW_SECONDS = 2;
@@ -10,7 +10,7 @@ const [seconds = 60, first = 0] = process.argv.slice(3).map(Number);
 const cpuSeconds = (): number => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
 
 let [count, accepted, faults] = [0, 0, 0];
-for (; process.uptime() < seconds; count++) {
+for (; cpuSeconds() < seconds; count++) {
   const mutant = mutantOf(parser, first + count);
   const start = cpuSeconds();
   try {
