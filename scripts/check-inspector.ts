@@ -4,9 +4,10 @@
  *   npm run check:inspector -- rays FILE...     the view ray is found with no help
  * A ray is found if its steps lie along a line, and each distance is what the compiled field gives at that position.
  */
-import { across, lengthOf, subtract, type Vec3 } from "../src/analysis/geometry.ts";
+
 import { type InspectedFrame, Inspector, type Replay } from "../src/inspect/inspector.ts";
 import { momentOf } from "../src/inspect/staging.ts";
+import { across, lengthOf, subtract, type Vec3 } from "../src/ir/vec3.ts";
 import { copyPixels } from "../src/node/encode.ts";
 import { sourceFromFile } from "../src/node/source.ts";
 import { loadProject } from "../src/project/load.ts";

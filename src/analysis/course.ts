@@ -1,5 +1,5 @@
 /** The way that a run of positions goes. */
-import { dot, gap, isFinitePoint, lengthOf, subtract, unit, type Vec3 } from "./geometry.ts";
+import { dot, gap, isFinitePoint, lengthOf, subtract, unit, type Vec3 } from "../ir/vec3.ts";
 import type { Run, Step } from "./tracer.ts";
 
 /** In order of how well it shows a march. A `short` run has too few positions to show anything. */

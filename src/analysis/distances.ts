@@ -1,8 +1,10 @@
 /** Follows a step or a test back through a loop to the distances that it may be made from. */
+
+import { accessesOf } from "../ir/effects.ts";
 import type { Block, Construct, Load, Operation, Statement, Step, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, partCountOf, VEC3 } from "../ir/types.ts";
-import { effectsOf, type Holder, storedBy } from "./effects.ts";
+import { type Holder, storedBy } from "./holders.ts";
 import { fixedPartsOf, pointsBehind } from "./positions.ts";
 import type { Probe } from "./site.ts";
 import type { Turn } from "./turn.ts";
@@ -122,7 +124,7 @@ export class DistanceFinder {
       const innerLoop = turn.innerLoopOf(writer);
       if (innerLoop) return [...found, ...held(innerLoop)];
       if (writer.kind === "call") {
-        if (effectsOf(writer).writes.includes(variable)) found.push(...held(writer));
+        if (accessesOf(writer).writes.includes(variable)) found.push(...held(writer));
         continue;
       }
       const [value] = storedBy(writer);

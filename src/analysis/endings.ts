@@ -2,8 +2,8 @@
 import type { Span } from "../diagnostics/span.ts";
 import type { Operation, Statement, Value } from "../ir/nodes.ts";
 import { FLOAT } from "../ir/types.ts";
-import { storedBy } from "./effects.ts";
-import { gap, isFinitePoint } from "./geometry.ts";
+import { gap, isFinitePoint } from "../ir/vec3.ts";
+import { storedBy } from "./holders.ts";
 import type { Run } from "./tracer.ts";
 import { Turn } from "./turn.ts";
 

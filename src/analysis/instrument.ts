@@ -2,8 +2,7 @@ import { Builder } from "../ir/builder.ts";
 import { Copier, type Copies } from "../ir/copy.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Statement } from "../ir/nodes.ts";
-import { blocksOf, reachOf } from "../ir/walk.ts";
-import { statementsIn } from "./effects.ts";
+import { blocksOf, reachOf, statementsIn } from "../ir/walk.ts";
 import { type Reading, read } from "./site.ts";
 
 /** Statements to add before the one at `index` of a block. They may read anything that is in scope there. */

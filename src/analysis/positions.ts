@@ -1,7 +1,7 @@
 /** Given a distance in a loop, the positions that it may be the distance of. */
 import type { Block, Call, Statement, Step } from "../ir/nodes.ts";
 import { VEC3, VEC4 } from "../ir/types.ts";
-import { statementsIn } from "./effects.ts";
+import { statementsIn } from "../ir/walk.ts";
 import { type Probe, sliceOf } from "./site.ts";
 import type { Turn } from "./turn.ts";
 

@@ -2,8 +2,9 @@
 import type { IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
+import { statementsIn } from "../ir/walk.ts";
 import { type Distance, DistanceFinder } from "./distances.ts";
-import { type Holder, isVariable, statementsIn, storedBy } from "./effects.ts";
+import { type Holder, isVariable, storedBy } from "./holders.ts";
 import { argumentsOf, pointsBehind } from "./positions.ts";
 import { type Probe, type Site, sliceOf } from "./site.ts";
 import { Turn } from "./turn.ts";

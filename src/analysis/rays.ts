@@ -2,9 +2,11 @@
  * Reads a ray off a position that is written as `origin + direction * t`. The steps alone do not always show it: a
  * march may skip to a bounding box first, or end before it has moved.
  */
+
+import { accessesOf } from "../ir/effects.ts";
 import type { Block, Value } from "../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
-import { effectsOf, type Holder, isVariable } from "./effects.ts";
+import { type Holder, isVariable } from "./holders.ts";
 import type { Stretch } from "./site.ts";
 
 /** The value that a holder has before `index`, where the block itself has computed it. */
@@ -13,7 +15,7 @@ function valueIn(block: Block, holder: Holder, index: number): Value | undefined
     const isPlainLoad = holder.kind === "load" && holder.place.path.length === 0 && block.includes(holder);
     return isPlainLoad ? valueIn(block, holder.place.variable, block.indexOf(holder)) : holder;
   }
-  const writer = block.slice(0, index).findLast((statement) => effectsOf(statement).writes.includes(holder));
+  const writer = block.slice(0, index).findLast((statement) => accessesOf(statement).writes.includes(holder));
   if (writer?.kind === "declare") return writer.initial;
   return writer?.kind === "store" && writer.place.path.length === 0 ? writer.value : undefined;
 }

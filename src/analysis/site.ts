@@ -2,11 +2,12 @@
 import type { Span } from "../diagnostics/span.ts";
 import { type Builder, defineFunction } from "../ir/builder.ts";
 import { Copier } from "../ir/copy.ts";
+import { accessesOf } from "../ir/effects.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Loop, Statement } from "../ir/nodes.ts";
 import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
-import { blocksOf, isJump, operandsOf, placesOf } from "../ir/walk.ts";
-import { effectsOf, type Holder, isVariable, statementsIn } from "./effects.ts";
+import { blocksOf, isJump, operandsOf, placesOf, statementsIn } from "../ir/walk.ts";
+import { type Holder, isVariable } from "./holders.ts";
 
 /** A value or a variable, or a fixed part of one. A position that is kept in a `vec4` is its `xyz`. */
 export interface Reading {
@@ -59,11 +60,11 @@ export function sliceOf(block: Block, start: number, distance: Probe, given?: Re
   for (const statement of block.slice(start, distance.index).reverse()) {
     const inside = statementsIn([statement]);
     const isNeeded = (each: Statement): boolean =>
-      needed.has(each) || effectsOf(each).writes.some((variable) => needed.has(variable));
+      needed.has(each) || accessesOf(each).writes.some((variable) => needed.has(variable));
     if (!inside.some(isNeeded)) continue;
     statements.unshift(statement);
     needed.delete(overwrites(statement) ?? statement);
-    for (const each of inside) for (const used of [...operandsOf(each), ...effectsOf(each).reads]) needed.add(used);
+    for (const each of inside) for (const used of [...operandsOf(each), ...accessesOf(each).reads]) needed.add(used);
     for (const each of inside) needed.delete(each.kind === "declare" ? each.variable : each);
   }
   if (given?.parts.length === 0 && given.holder.type === VEC3) needed.delete(given.holder);

@@ -1,6 +1,7 @@
+import { accessesOf } from "../ir/effects.ts";
 import type { Block, Loop, Statement, Variable } from "../ir/nodes.ts";
 import { blocksOf, operandsOf } from "../ir/walk.ts";
-import { effectsOf, type Holder, isVariable } from "./effects.ts";
+import { type Holder, isVariable } from "./holders.ts";
 
 /** Where a statement stands in a loop. */
 interface Home {
@@ -25,7 +26,7 @@ export class Turn {
       block.forEach((statement, index) => {
         this.homes.set(statement, { block, index, order: this.statements.length, parent });
         this.statements.push(statement);
-        for (const variable of effectsOf(statement).writes) {
+        for (const variable of accessesOf(statement).writes) {
           const writers = this.writers.get(variable) ?? [];
           writers.push(statement);
           this.writers.set(variable, writers);
@@ -75,7 +76,7 @@ export class Turn {
     for (const source of sources) {
       if (isVariable(source)) for (const writer of this.writersOf(source)) sources.add(writer);
       else if (source.kind !== "constant" && this.homes.has(source)) {
-        for (const used of [...operandsOf(source), ...effectsOf(source).reads]) sources.add(used);
+        for (const used of [...operandsOf(source), ...accessesOf(source).reads]) sources.add(used);
       }
     }
     return sources;

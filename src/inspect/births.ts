@@ -1,5 +1,5 @@
 /** Follows every NaN and infinity of a replay from the operation that made it, word by word, to the colour. */
-import type { Holder } from "../analysis/effects.ts";
+import type { Holder } from "../analysis/holders.ts";
 import type { Span } from "../diagnostics/span.ts";
 import { clampIndex } from "../interpreter/memory.ts";
 import type { Observer, WordsOf } from "../interpreter/options.ts";

@@ -2,10 +2,10 @@
 
 import { courseOf } from "../analysis/course.ts";
 import { endingOf } from "../analysis/endings.ts";
-import { across, add, dot, gap, isFinitePoint, lengthOf, subtract, unit } from "../analysis/geometry.ts";
 import type { Site } from "../analysis/site.ts";
 import type { Run } from "../analysis/tracer.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
+import { across, add, dot, gap, isFinitePoint, lengthOf, subtract, unit } from "../ir/vec3.ts";
 import { locationOf, type March, type MarchStep } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";
 

@@ -1,6 +1,7 @@
 /** Looks between the steps of a march for a surface that it stepped through. */
-import { add, gap, lengthOf, subtract, type Vec3 } from "../analysis/geometry.ts";
+
 import type { Overstep } from "../diagnostics/messages/inspect.ts";
+import { add, gap, lengthOf, subtract, type Vec3 } from "../ir/vec3.ts";
 import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March, MarchStep } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";

@@ -1,7 +1,7 @@
 /** What the inspector says of a pixel. It is all plain data, so that it can leave a worker or become JSON. */
 import type { EndReason } from "../analysis/endings.ts";
-import type { Vec3 } from "../analysis/geometry.ts";
 import { positionAt, type Span, useSiteOf } from "../diagnostics/span.ts";
+import type { Vec3 } from "../ir/vec3.ts";
 
 export interface Location {
   readonly file: string;

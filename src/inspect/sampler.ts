@@ -1,11 +1,12 @@
 /** Evaluates the field that a ray marched through at any points. It is compiled: a slice has thousands of them. */
-import { add, lengthOf, type Vec3 } from "../analysis/geometry.ts";
+
 import { fieldOf, type Site } from "../analysis/site.ts";
 import type { Run } from "../analysis/tracer.ts";
 import { defineFunction } from "../ir/builder.ts";
 import type { EntryPoint, Texture } from "../ir/nodes.ts";
 import { NEAREST } from "../ir/samplers.ts";
 import { VEC2, VEC4 } from "../ir/types.ts";
+import { add, lengthOf, type Vec3 } from "../ir/vec3.ts";
 import type { Bindings, Control, Device, Resource } from "../render/device.ts";
 import { ResourceCache } from "../render/resources.ts";
 

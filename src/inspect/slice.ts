@@ -1,7 +1,8 @@
 /** Samples the field on a plane through a ray. */
-import { across, add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../analysis/geometry.ts";
+
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
+import { across, add, dot, isFinitePoint, subtract, unit, type Vec3 } from "../ir/vec3.ts";
 import { checkRange } from "../render/limits.ts";
 import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March } from "./report.ts";

@@ -1,6 +1,5 @@
 /** Whole-picture views of a pass. Each is the pass's own IR with more around it, so any device can draw it. */
 import { courseOf } from "../analysis/course.ts";
-import { gap } from "../analysis/geometry.ts";
 import type { Sighting } from "../analysis/survey.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
@@ -9,6 +8,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { IrFunction, Variable } from "../ir/nodes.ts";
 import type { Input, Pass, ProgramParameter } from "../ir/program.ts";
 import { FLOAT, INT, type Type, VEC2, VEC3, VEC4 } from "../ir/types.ts";
+import { gap } from "../ir/vec3.ts";
 import { withoutDiscard } from "../render/discard.ts";
 import type { Playable } from "../render/playable.ts";
 import { fieldColor, heatColor, nonFiniteColor } from "./colors.ts";

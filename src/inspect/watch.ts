@@ -1,5 +1,5 @@
 /** Instruments a pass, so that the IR around it can tell what its view ray did. */
-import { statementsIn } from "../analysis/effects.ts";
+
 import { type Insertion, instrument } from "../analysis/instrument.ts";
 import { rayOf } from "../analysis/rays.ts";
 import { fieldOf, type Site } from "../analysis/site.ts";
@@ -7,7 +7,7 @@ import type { Builder } from "../ir/builder.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { IrFunction, Variable } from "../ir/nodes.ts";
 import { BOOL, FLOAT, INT, type Type, VEC3 } from "../ir/types.ts";
-import { blocksOf, reachOf } from "../ir/walk.ts";
+import { blocksOf, reachOf, statementsIn } from "../ir/walk.ts";
 import { withoutDiscard } from "../render/discard.ts";
 import { gradientOf, HIT } from "../scene/picture/trace.ts";
 

@@ -66,6 +66,13 @@ export function walk(block: Block, visit: (statement: Statement) => void): void 
   }
 }
 
+/** The statements of a block at every depth, each before those inside it. */
+export function statementsIn(block: Block): Statement[] {
+  const statements: Statement[] = [];
+  walk(block, (statement) => statements.push(statement));
+  return statements;
+}
+
 /** Everything that a function reaches, in the order first met. */
 export interface Reach {
   /** Callees come before their callers, and the root comes last. */

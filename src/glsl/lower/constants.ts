@@ -1,15 +1,14 @@
 import { interpret } from "../../interpreter/interpret.ts";
 import { defineFunction } from "../../ir/builder.ts";
 import { constantOfWords, isConstant } from "../../ir/constants.ts";
-import type { Block, Constant, Statement, Value, Variable } from "../../ir/nodes.ts";
+import { isDerivative } from "../../ir/effects.ts";
+import type { Block, Constant, Value, Variable } from "../../ir/nodes.ts";
 
 /** A value and the statements that compute it. */
 export interface Computation {
   readonly block: Block;
   readonly value: Value;
 }
-
-const DERIVATIVES = ["dFdx", "dFdy", "fwidth"];
 
 /**
  * The `const` variables that the builder did not fold. They stay variables, so that a target computes them with the
@@ -25,8 +24,8 @@ export class Constants {
 
   /** Whether a block computes a constant expression. */
   admits(block: Block): boolean {
-    return block.every((statement: Statement) => {
-      if (statement.kind === "operation") return !DERIVATIVES.includes(statement.operation);
+    return block.every((statement) => {
+      if (statement.kind === "operation") return !isDerivative(statement);
       if (statement.kind !== "load") return statement.kind === "construct" || statement.kind === "extract";
       return this.pending.has(statement.place.variable) || this.evaluated.has(statement.place.variable);
     });

@@ -1,6 +1,7 @@
 /** Draws a march over its slice: the ray, and the circle that each step found empty. */
-import { dot, subtract, type Vec3 } from "../../analysis/geometry.ts";
+
 import * as messages from "../../diagnostics/messages/inspect.ts";
+import { dot, subtract, type Vec3 } from "../../ir/vec3.ts";
 import type { March, MarchStep } from "../report.ts";
 import { roundNumber } from "../scale.ts";
 import type { FieldSlice } from "../slice.ts";

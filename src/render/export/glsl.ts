@@ -1,5 +1,6 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/export.ts";
+import { effectsOfCalling } from "../../ir/effects.ts";
 import type { Channel, Pass } from "../../ir/program.ts";
 import { FLOAT } from "../../ir/types.ts";
 import { reachOf } from "../../ir/walk.ts";
@@ -7,7 +8,6 @@ import { BeyondEs100, Es100Module } from "../../targets/glsl/es100.ts";
 import { GlslModule, type GlslOptions, SAMPLER_TYPES } from "../../targets/glsl/module.ts";
 import { GLSL_HEADER } from "../../targets/glsl/write.ts";
 import { braced } from "../../targets/text/code.ts";
-import { effectsOfCalling } from "../../targets/text/effects.ts";
 import { checkOneOf } from "../limits.ts";
 import type { Playable } from "../playable.ts";
 import { CANVAS_UNIFORMS, fitted, GLSL_CANVAS, type Host, NO_SIZE, SHADERTOY, type Supplied } from "./hosts.ts";

@@ -1,7 +1,7 @@
+import { effectsOfCalling } from "../../ir/effects.ts";
 import type { EntryPoint, Texture } from "../../ir/nodes.ts";
 import { sizeOf } from "../../ir/types.ts";
 import { reachOf } from "../../ir/walk.ts";
-import { effectsOfCalling } from "../../targets/text/effects.ts";
 import { WORKGROUPS, writeComputeShader, writeRenderShader } from "../../targets/wgsl/write.ts";
 import type {
   BatchKernel,

@@ -1,6 +1,6 @@
+import { effectsOfCalling } from "../../ir/effects.ts";
 import type { DataBuffer, EntryPoint, IrFunction, Texture, Variable } from "../../ir/nodes.ts";
 import { type BasicType, isBasic, offsetOf, partCountOf, partTypeOf, sizeOf, type Type } from "../../ir/types.ts";
-import { effectsOfCalling } from "../text/effects.ts";
 import { GlslModule, type GlslOptions } from "./module.ts";
 
 /** A uniform, or a part of one, that one `uniform*` call sets. */

@@ -1,10 +1,10 @@
 import { isConstant, zeroOf } from "../../ir/constants.ts";
+import { effectsOf } from "../../ir/effects.ts";
 import type { Block, If, Instruction, IrFunction, Parameter, Statement, Variable } from "../../ir/nodes.ts";
 import { BOOL, isBasic, VOID } from "../../ir/types.ts";
 import { isJump, operandsOf, placesOf, walk } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
 import { binary, braced, type Code, not, primary, ternary } from "./code.ts";
-import { effectsOf } from "./effects.ts";
 import { Expressions } from "./expressions.ts";
 import { belongsTo, writeLoop } from "./loops.ts";
 import type { Module } from "./module.ts";

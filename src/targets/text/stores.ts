@@ -1,11 +1,12 @@
 /** Statements that write to places: stores, and calls with their copying in and out. */
+
+import { changesState, effectsOf } from "../../ir/effects.ts";
 import type { Block, Call, Place } from "../../ir/nodes.ts";
 import { partCountOf, type Type } from "../../ir/types.ts";
 import { typeAfter } from "../../ir/typing.ts";
 import { placesOf } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
 import { assignment, braced, type Code, call, postfix, primary } from "./code.ts";
-import { changesState, effectsOf } from "./effects.ts";
 
 export function writeStore({ module, values }: Body, place: Place, target: Code, value: Code): void {
   const last = place.path.at(-1);

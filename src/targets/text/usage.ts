@@ -1,6 +1,6 @@
+import { changesState, effectsOf } from "../../ir/effects.ts";
 import type { Block, Declare, If, IrFunction, Statement, Store, Value, Variable } from "../../ir/nodes.ts";
 import { blocksOf, operandsOf, placesOf } from "../../ir/walk.ts";
-import { changesState, effectsOf } from "./effects.ts";
 
 export interface Uses {
   count: number;

@@ -1,8 +1,9 @@
 /** Lookups in textures, and loads and stores in buffers. */
+
+import { needsDerivatives } from "../../ir/effects.ts";
 import type { DataBuffer, Sample, Texture } from "../../ir/nodes.ts";
 import { sizeOf, type Type } from "../../ir/types.ts";
 import { binary, type Code, call, primary } from "../text/code.ts";
-import { needsDerivatives } from "../text/effects.ts";
 import type { Module } from "../text/module.ts";
 
 /** What one number of bind group 0 takes. */

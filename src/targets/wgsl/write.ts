@@ -1,8 +1,8 @@
+import { effectsOfCalling } from "../../ir/effects.ts";
 import type { EntryPoint, Variable } from "../../ir/nodes.ts";
 import { IVEC4 } from "../../ir/types.ts";
 import { reachOf } from "../../ir/walk.ts";
 import { braced } from "../text/code.ts";
-import { effectsOfCalling } from "../text/effects.ts";
 import { WgslModule, type WgslOptions } from "./module.ts";
 import type { Binding } from "./resources.ts";
 import type { UniformLayout } from "./uniforms.ts";

@@ -1,3 +1,4 @@
+/** Arithmetic on points and directions that are plain numbers, outside any program. */
 export type Vec3 = readonly [number, number, number];
 
 export const add = (a: Vec3, b: Vec3, times = 1): Vec3 => [

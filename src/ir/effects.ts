@@ -1,8 +1,13 @@
-import type { Block, IrFunction, Sample, Variable } from "../../ir/nodes.ts";
-import { placesOf, walk } from "../../ir/walk.ts";
+/** What statements do besides giving values. A call answers for all that it reaches. */
+import type { Block, Call, IrFunction, Sample, Statement, Variable } from "./nodes.ts";
+import { placesOf, walk } from "./walk.ts";
 
-/** What statements do besides giving values, with all that they hold and call. */
-export interface Effects {
+interface Accesses {
+  readonly reads: readonly Variable[];
+  readonly writes: readonly Variable[];
+}
+
+interface Effects {
   readonly reads: Set<Variable>;
   readonly writes: Set<Variable>;
   storesToBuffers: boolean;
@@ -15,6 +20,24 @@ export function needsDerivatives({ mode, texture: { sampler } }: Sample): boolea
   return mode === "bias" && (sampler.mipFilter !== "none" || sampler.minFilter !== sampler.magFilter);
 }
 
+export const isDerivative = (statement: Statement): boolean =>
+  statement.kind === "operation" && /^dFd|^fwidth/.test(statement.operation);
+
+const copiedInBy = ({ operands, callee }: Call): Variable[] =>
+  operands.flatMap((operand, i) =>
+    operand.kind === "place" && callee.parameters[i].direction === "inout" ? operand.variable : [],
+  );
+
+/** The variables that a statement itself reads and writes, without those of the blocks inside it. */
+export function accessesOf(statement: Statement): Accesses {
+  const variables = placesOf(statement).map(({ variable }) => variable);
+  if (statement.kind === "load") return { reads: variables, writes: [] };
+  if (statement.kind !== "call")
+    return { reads: [], writes: statement.kind === "declare" ? [statement.variable] : variables };
+  const { reads, writes } = effectsOfCalling(statement.callee);
+  return { reads: [...copiedInBy(statement), ...reads], writes: [...variables, ...writes] };
+}
+
 export function effectsOf(block: Block): Effects {
   const effects: Effects = {
     reads: new Set(),
@@ -25,17 +48,14 @@ export function effectsOf(block: Block): Effects {
   };
   walk(block, (statement) => {
     const { kind } = statement;
-    for (const { variable } of placesOf(statement)) (kind === "load" ? effects.reads : effects.writes).add(variable);
+    const { reads, writes } = accessesOf(statement);
+    for (const variable of reads) effects.reads.add(variable);
+    for (const variable of writes) effects.writes.add(variable);
     const callee = kind === "call" ? effectsOfCalling(statement.callee) : undefined;
-    for (const variable of callee?.reads ?? []) effects.reads.add(variable);
-    for (const variable of callee?.writes ?? []) effects.writes.add(variable);
     effects.storesToBuffers ||= callee?.storesToBuffers ?? kind === "bufferStore";
     effects.discards ||= callee?.discards ?? kind === "discard";
     effects.takesDerivatives ||=
-      callee?.takesDerivatives ??
-      (kind === "sample"
-        ? needsDerivatives(statement)
-        : kind === "operation" && /^dFd|^fwidth/.test(statement.operation));
+      callee?.takesDerivatives ?? (kind === "sample" ? needsDerivatives(statement) : isDerivative(statement));
   });
   return effects;
 }
