@@ -51,8 +51,8 @@ function withTextures(entry: EntryPoint, frame: ReplayFrame): ReplayFrame {
 }
 
 /** The field of a pass that is seen to march, or to call the function that `name` names. */
-export function marchedField(entry: EntryPoint, frame: ReplayFrame, name?: string): Field | undefined {
-  const { views, runs } = survey(tracerOf(entry, name), withTextures(entry, frame));
+export async function marchedField(entry: EntryPoint, frame: ReplayFrame, name?: string): Promise<Field | undefined> {
+  const { views, runs } = await survey(tracerOf(entry, name), withTextures(entry, frame));
   const run = views.at(0)?.run ?? (name === undefined ? undefined : runs.at(0));
   return run && fieldOfRun(run);
 }
@@ -81,11 +81,15 @@ function uncalledField(functions: readonly IrFunction[], name: string, initializ
 }
 
 /** The field that the shader's view rays march through, or the function that `name` names. */
-export function findField({ entry, functions, initialize }: Shader, frame: ReplayFrame, name?: string): Field {
+export async function findField(
+  { entry, functions, initialize }: Shader,
+  frame: ReplayFrame,
+  name?: string,
+): Promise<Field> {
   const declared = functions ? [...functions.values()].flat() : entry ? [...reachOf(entry.main).functions] : [];
-  const marched = entry && name === undefined && marchedField(entry, frame);
+  const marched = entry && name === undefined && (await marchedField(entry, frame));
   if (marched) return marched;
   const chosen = name ?? likeliestName(declared);
-  const called = entry && reachesNamed(entry.main, chosen) && marchedField(entry, frame, chosen);
+  const called = entry && reachesNamed(entry.main, chosen) && (await marchedField(entry, frame, chosen));
   return called || uncalledField(declared, chosen, initialize);
 }

@@ -1,5 +1,5 @@
 /** Replays a few pixels of a picture, to find the loop that marches its view rays. */
-import type { InterpreterOptions } from "../interpreter/options.ts";
+import type { ReplayOptions } from "../interpreter/options.ts";
 import type { EntryPoint } from "../ir/nodes.ts";
 import { namedSites } from "./named.ts";
 import { proposeSites } from "./proposals.ts";
@@ -7,7 +7,7 @@ import { type Run, Tracer } from "./tracer.ts";
 import { judge } from "./verdict.ts";
 
 /** What a pass's pixels are replayed with. */
-export interface ReplayFrame extends Pick<InterpreterOptions, "uniforms" | "buffers" | "arithmetic"> {
+export interface ReplayFrame extends Pick<ReplayOptions, "uniforms" | "buffers" | "arithmetic" | "signal"> {
   readonly size: { readonly width: number; readonly height: number };
 }
 
@@ -37,12 +37,12 @@ export function tracerOf(entry: EntryPoint, name?: string): Tracer {
 }
 
 /** Replays at least `count` pixels, and goes on until they prove a march. */
-export function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Survey {
+export async function survey(tracer: Tracer, frame: ReplayFrame, count = 1): Promise<Survey> {
   const pixels: { readonly runs: readonly Run[]; readonly at: Sighting["at"] }[] = [];
   const allRuns = (): Run[] => pixels.flatMap(({ runs }) => runs);
   let verdict = judge(tracer.sites, []);
   for (const { x, y } of tracer.sites.length > 0 ? PIXELS : []) {
-    const { runs } = tracer.trace(Math.floor(x * frame.size.width), Math.floor(y * frame.size.height), frame);
+    const { runs } = await tracer.trace(Math.floor(x * frame.size.width), Math.floor(y * frame.size.height), frame);
     pixels.push({ runs, at: [x, y] });
     verdict = judge(tracer.sites, allRuns());
     const isSettled = pixels.length < CENTRAL_PIXELS ? !verdict.isInDoubt : verdict.isProven;

@@ -1,6 +1,6 @@
 /** Replays pixels of a program, and records what passes through its sites. */
-import { interpretPixels } from "../interpreter/interpret.ts";
-import type { InterpreterOptions, Observer, WordsOf } from "../interpreter/options.ts";
+import { replayPixel } from "../interpreter/interpret.ts";
+import type { Observer, ReplayOptions, WordsOf } from "../interpreter/options.ts";
 import type { EntryPoint, IrFunction, Loop, Statement, Value } from "../ir/nodes.ts";
 import { VOID } from "../ir/types.ts";
 import type { Vec3 } from "../ir/vec3.ts";
@@ -128,7 +128,7 @@ export class Tracer {
   }
 
   /** Replays a pixel, counted from the bottom left. */
-  trace(x: number, y: number, options: InterpreterOptions, follower?: Follower): Trace {
+  async trace(x: number, y: number, options: ReplayOptions, follower?: Follower): Promise<Trace> {
     const recording = new Recording();
     const other = follower?.(recording.loops);
     const observer: Observer = {
@@ -144,7 +144,7 @@ export class Tracer {
         active.comparisons.clear();
       },
     };
-    return { color: interpretPixels(this.entry, { ...options, observer })(x, y), runs: recording.runs };
+    return { color: await replayPixel(this.entry, x, y, { ...options, observer }), runs: recording.runs };
   }
 
   private on(statement: Statement, handler: Handler): void {

@@ -6,8 +6,7 @@ import type { Run, Tracer } from "../analysis/tracer.ts";
 import { judge } from "../analysis/verdict.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
-import { HOST_FILE } from "../glsl/lower/symbols.ts";
-import { interpretPixels } from "../interpreter/interpret.ts";
+import { replayPixel } from "../interpreter/interpret.ts";
 import type { Pass } from "../ir/program.ts";
 import { floatOfWord } from "../ir/words.ts";
 import type { CpuDevice } from "../render/cpu/device.ts";
@@ -93,24 +92,21 @@ export class InspectedFrame implements Resource {
     if (!isInside(x, size.width) || !isInside(y, size.height))
       fail(messages.pixelOutside(x, y, size.width, size.height));
     const row = size.height - 1 - y;
-    const staged = this.choosePass(target);
-    const [image] = this.staged.passes;
+    const staged = await this.choosePass(target);
     const tracer = this.inspector.tracerOf(staged.pass, target.function);
-    const recorder = new LineRecorder((file) => file.name !== HOST_FILE);
-    const trace = tracer.trace(x, row, staged.forReplay(), recorder.follower);
+    const recorder = new LineRecorder();
+    const trace = await tracer.trace(x, row, staged.forReplay(), recorder.follower);
 
     // One pixel often shows enough. One whose rays end at once does not, and the rest of the picture is asked.
     let verdict = judge(tracer.sites, trace.runs);
-    if (verdict.isInDoubt) verdict = judge(tracer.sites, [...trace.runs, ...this.surveyOf(staged, target).runs]);
+    if (verdict.isInDoubt)
+      verdict = judge(tracer.sites, [...trace.runs, ...(await this.surveyOf(staged, target)).runs]);
     const runs = trace.runs.filter(({ site }) => verdict.sites.has(site));
     const sampleOf = (run: Run): Sample => this.inspector.sampler.of(run, staged.bindings, this.control);
     const marches = await marchesOf(runs, verdict.view, sampleOf);
 
     const passColor = trace.color.map(floatOfWord);
-    const color =
-      staged === image ? passColor : interpretPixels(image.pass.entry, image.forReplay())(x, row).map(floatOfWord);
-    const inPass = diagnoseColor(staged.pass, passColor, x, row, staged.forReplay());
-    const inColor = inPass.length > 0 ? inPass : diagnoseColor(image.pass, color, x, row, image.forReplay());
+    const { color, inColor } = await this.colorAt(x, row, staged, passColor);
     const message = verdict.sites.size > 0 ? messages.pixelHasNoMarch() : messages.noMarch();
     const noMarch: Diagnosis[] = marches.length > 0 ? [] : [{ kind: "no-march", severity: "note", message }];
     const field = (march: number): Sample =>
@@ -132,10 +128,10 @@ export class InspectedFrame implements Resource {
   }
 
   /** A program that draws a view, at any time and size. Its added parameters start at values that suit this frame. */
-  view(name: ViewName, target: Target = {}): Playable {
+  async view(name: ViewName, target: Target = {}): Promise<Playable> {
     checkOneOf("view", name, VIEWS);
-    const staged = name === "nan" && target.pass === undefined ? this.staged.passes[0] : this.choosePass(target);
-    const rays = name === "nan" ? [] : this.surveyOf(staged, target, CENTRAL_PIXELS).views;
+    const staged = name === "nan" && target.pass === undefined ? this.staged.passes[0] : await this.choosePass(target);
+    const rays = name === "nan" ? [] : (await this.surveyOf(staged, target, CENTRAL_PIXELS)).views;
     return viewProgram(this.inspector.renderer.program, staged.pass, name, rays);
   }
 
@@ -143,31 +139,40 @@ export class InspectedFrame implements Resource {
     this.staged.dispose();
   }
 
-  private surveyOf(staged: StagedPass, { function: name }: Target, pixels = 1): Survey {
+  /** The picture's colour, given what the inspected pass wrote, and where a NaN or an infinity in either was born. */
+  private async colorAt(
+    x: number,
+    row: number,
+    staged: StagedPass,
+    passColor: readonly number[],
+  ): Promise<{ color: readonly number[]; inColor: Diagnosis[] }> {
+    const [image] = this.staged.passes;
+    const inPass = await diagnoseColor(staged.pass, passColor, x, row, staged.forReplay());
+    if (staged === image) return { color: passColor, inColor: inPass };
+    const color = (await replayPixel(image.pass.entry, x, row, image.forReplay())).map(floatOfWord);
+    const inColor = inPass.length > 0 ? inPass : await diagnoseColor(image.pass, color, x, row, image.forReplay());
+    return { color, inColor };
+  }
+
+  private async surveyOf(staged: StagedPass, { function: name }: Target, pixels = 1): Promise<Survey> {
     const key = JSON.stringify([staged.pass.name, name, pixels]);
     const known =
-      this.surveys.get(key) ?? survey(this.inspector.tracerOf(staged.pass, name), staged.forReplay(), pixels);
+      this.surveys.get(key) ?? (await survey(this.inspector.tracerOf(staged.pass, name), staged.forReplay(), pixels));
     this.surveys.set(key, known);
     return known;
   }
 
-  private choosePass(target: Target): StagedPass {
+  private async choosePass(target: Target): Promise<StagedPass> {
     const { passes } = this.staged;
     if (target.pass !== undefined) {
-      const named = passes.find(({ pass }) => pass.name.toLowerCase() === target.pass?.toLowerCase());
-      return (
-        named ??
-        fail(
-          messages.noSuchPass(
-            target.pass,
-            passes.map(({ pass }) => pass.name),
-          ),
-        )
-      );
+      const names = passes.map(({ pass }) => pass.name);
+      const index = names.findIndex((name) => name.toLowerCase() === target.pass?.toLowerCase());
+      return passes[index] ?? fail(messages.noSuchPass(target.pass, names));
     }
     const callers = passes.filter(({ pass }) => !target.function || reachesNamed(pass.entry.main, target.function));
-    const marching =
-      callers.length > 1 ? callers.find((each) => this.surveyOf(each, target).views.length > 0) : undefined;
-    return marching ?? callers.at(0) ?? passes[0];
+    for (const caller of callers.length > 1 ? callers : []) {
+      if ((await this.surveyOf(caller, target)).views.length > 0) return caller;
+    }
+    return callers.at(0) ?? passes[0];
   }
 }

@@ -1,6 +1,7 @@
 /** Records the values that each line of source takes in a replay. */
 import type { Follower, LoopRun, Run } from "../analysis/tracer.ts";
 import { positionAt, type SourceFile, type Span, useSiteOf } from "../diagnostics/span.ts";
+import { HOST_FILE } from "../glsl/lower/symbols.ts";
 import type { WordsOf } from "../interpreter/options.ts";
 import { numbersOf } from "../ir/constants.ts";
 import type { Parameter, Place, Statement, Value, Variable } from "../ir/nodes.ts";
@@ -61,14 +62,9 @@ function shownBy(statement: Statement): Value | undefined {
 }
 
 export class LineRecorder {
-  private readonly isShown: (file: SourceFile) => boolean;
   private readonly logsByFile = new Map<SourceFile, Map<number, Log>>();
   /** What each statement shows, and where: null for one that shows nothing. */
   private readonly targets = new Map<Statement | Parameter, { readonly log: Log; readonly value?: Value } | null>();
-
-  constructor(isShown: (file: SourceFile) => boolean) {
-    this.isShown = isShown;
-  }
 
   readonly follower: Follower = (loops) => {
     const take = (log: Log, name: () => string, value: Value, wordsOf: WordsOf): void => {
@@ -103,14 +99,8 @@ export class LineRecorder {
       const depth = loops.findLastIndex((loop) => marchByLoop.has(loop));
       const march = depth < 0 ? undefined : marchByLoop.get(loops[depth]);
       if (march === undefined) return taken;
-      return {
-        ...taken,
-        march,
-        step: Math.max(
-          runs[march].turns.findLastIndex((turn) => turn <= turns[depth]),
-          0,
-        ),
-      };
+      const step = runs[march].turns.findLastIndex((turn) => turn <= turns[depth]);
+      return { ...taken, march, step: Math.max(step, 0) };
     };
     return [...this.logsByFile].flatMap(([file, logs]) =>
       [...logs]
@@ -132,7 +122,7 @@ export class LineRecorder {
   }
 
   private logAt({ file, start }: Span): Log | undefined {
-    if (!this.isShown(file)) return undefined;
+    if (file.name === HOST_FILE) return undefined;
     const logs = this.logsByFile.get(file) ?? new Map<number, Log>();
     const { line } = positionAt(file, start);
     const log = logs.get(line) ?? { count: 0, taken: [] };

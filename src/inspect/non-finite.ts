@@ -1,7 +1,7 @@
 /** Says where a NaN or an infinity in a pixel's colour was born. */
 import type { ReplayFrame } from "../analysis/survey.ts";
 import * as messages from "../diagnostics/messages/inspect.ts";
-import { interpretPixels } from "../interpreter/interpret.ts";
+import { replayPixel } from "../interpreter/interpret.ts";
 import type { OperationName } from "../ir/operations.ts";
 import type { Pass } from "../ir/program.ts";
 import { type Birth, BirthTracker } from "./births.ts";
@@ -52,16 +52,16 @@ const shownOf = <T>(pass: Pass, color: readonly T[]): readonly T[] =>
   pass.target === "image" ? color.slice(0, 3) : color;
 
 /** Replays the pixel once more, if its colour is not finite. */
-export function diagnoseColor(
+export async function diagnoseColor(
   pass: Pass,
   color: readonly number[],
   x: number,
   y: number,
   frame: ReplayFrame,
-): Diagnosis[] {
+): Promise<Diagnosis[]> {
   if (shownOf(pass, color).every(Number.isFinite)) return [];
   const tracker = new BirthTracker();
-  interpretPixels(pass.entry, { ...frame, observer: tracker })(x, y);
+  await replayPixel(pass.entry, x, y, { ...frame, observer: tracker });
   // The components of a vector are born together, and are one fault.
   const bySpan = new Map(
     shownOf(pass, tracker.returned).flatMap((birth) => (birth ? [[birth.span, birth] as const] : [])),

@@ -85,7 +85,11 @@ export async function stageFrame(
       const bindings = given.get(pass) as Bindings;
       const blocks = [...(await device.blocksOf(bindings))];
       const views = (): Map<string, Int32Array> => new Map(blocks.map(([name, block]) => [name, block.view()]));
-      staged.push({ pass, bindings, forReplay: () => ({ size, uniforms: bindings.uniforms, buffers: views() }) });
+      staged.push({
+        pass,
+        bindings,
+        forReplay: () => ({ size, uniforms: bindings.uniforms, buffers: views(), signal }),
+      });
     }
     return { passes: staged, dispose: () => playback.dispose() };
   } catch (error) {

@@ -1,5 +1,5 @@
 /** The instructions that only compute. They run in every lane, active or not, as they do on a vector unit. */
-import type { PrimitiveForm } from "../builtins/arithmetic.ts";
+import { type Arithmetic, type PrimitiveForm, primitiveFormOf } from "../builtins/arithmetic.ts";
 import type { Construct, Operation, Statement } from "../ir/nodes.ts";
 import { PRIMITIVES } from "../ir/primitives.ts";
 import type { Word } from "../ir/words.ts";
@@ -11,7 +11,7 @@ const AXES: Partial<Record<Operation["operation"], number>> = { dFdx: 1, dFdy: 2
 export const axisOf = (statement: Statement): number | undefined =>
   statement.kind === "operation" ? AXES[statement.operation] : undefined;
 
-export function primitive(cells: Cells, { primitive, operands }: PrimitiveForm, result: Cell): Action {
+function primitive(cells: Cells, { primitive, operands }: PrimitiveForm, result: Cell): Action {
   const evaluate: (a: Word, b: Word, c: Word) => Word = PRIMITIVES[primitive];
   const [a, b = a, c = a] = operands.map((operand) => cells.of(operand));
   // A scalar stands for every component.
@@ -27,7 +27,7 @@ export function primitive(cells: Cells, { primitive, operands }: PrimitiveForm, 
   };
 }
 
-export function derivative(operand: Cell, axis: number, result: Cell): Action {
+function derivative(operand: Cell, axis: number, result: Cell): Action {
   return (mask) => {
     result.forEach((words, lane) => {
       const [from, to] = [operand[lane & ~axis], operand[lane | axis]];
@@ -35,6 +35,14 @@ export function derivative(operand: Cell, axis: number, result: Cell): Action {
     });
     return mask;
   };
+}
+
+/** Nothing, for an operation that a function defines. */
+export function operation(cells: Cells, statement: Operation, arithmetic: Arithmetic): Action | undefined {
+  const axis = axisOf(statement);
+  if (axis) return derivative(cells.of(statement.operands[0]), axis, cells.of(statement));
+  const form = primitiveFormOf(statement, arithmetic);
+  return form && primitive(cells, form, cells.of(statement));
 }
 
 export function construct(cells: Cells, { operands }: Construct, result: Cell): Action {

@@ -9,7 +9,7 @@ import { reachOf, walk } from "../ir/walk.ts";
 import { type Word, wordOfFloat } from "../ir/words.ts";
 import { axisOf } from "./instructions.ts";
 import { Machine } from "./machine.ts";
-import type { InterpreterOptions } from "./options.ts";
+import type { InterpreterOptions, ReplayOptions } from "./options.ts";
 import { type Cell, clear, fill, type Mask } from "./quad.ts";
 
 type Arguments = readonly (readonly Word[])[];
@@ -23,6 +23,7 @@ interface Rectangle {
 }
 
 const QUAD = [0, 1, 2, 3];
+const SLICE_MS = 20;
 
 function calleeOf(statement: Statement): IrFunction | undefined {
   if (statement.kind === "call") return statement.callee;
@@ -60,14 +61,23 @@ class Runner {
   }
 
   /** The results of some lanes of a quad. */
-  run(lanes: readonly number[], argumentsOf: (lane: number) => Arguments): Word[][] {
-    if (this.machine.cells.laneCount === 1) return lanes.map((lane) => [...this.start([argumentsOf(lane)], 1)[0]]);
-    const covered = lanes.reduce((mask, lane) => mask | (1 << lane), 0);
-    const result = this.start(QUAD.map(argumentsOf), covered);
-    return lanes.map((lane) => [...result[lane]]);
+  *run(lanes: readonly number[], argumentsOf: (lane: number) => Arguments): Generator<void, Word[][]> {
+    if (this.machine.cells.laneCount > 1) {
+      const covered = lanes.reduce((mask, lane) => mask | (1 << lane), 0);
+      const result = yield* this.start(QUAD.map(argumentsOf), covered);
+      return lanes.map((lane) => [...result[lane]]);
+    }
+    const results: Word[][] = [];
+    for (const lane of lanes) results.push([...(yield* this.start([argumentsOf(lane)], 1))[0]]);
+    return results;
   }
 
-  private start(argumentsByLane: readonly Arguments[], covered: Mask): Cell {
+  pixel(x: number, y: number): Generator<void, Word[][]> {
+    const centreOf = (lane: number): Arguments => [cellOf(x, y, lane).map((along) => wordOfFloat(along + 0.5))];
+    return this.run([(x & 1) + 2 * (y & 1)], centreOf);
+  }
+
+  private start(argumentsByLane: readonly Arguments[], covered: Mask): Generator<void, Cell> {
     this.globals.forEach(clear);
     this.fn.parameters.forEach((parameter, i) => {
       const cell = this.machine.cells.of(parameter);
@@ -80,9 +90,16 @@ class Runner {
 /** The cell that a lane has, in the quad that holds (x, y). */
 const cellOf = (x: number, y: number, lane: number): number[] => [(x & ~1) + (lane & 1), (y & ~1) + (lane >> 1)];
 
+function withoutPause<Result>(run: Generator<void, Result>): Result {
+  for (;;) {
+    const { done, value } = run.next();
+    if (done) return value;
+  }
+}
+
 /** Calls a function once. Derivatives are zero. */
 export function interpret(fn: IrFunction, given: Arguments, options: InterpreterOptions = {}): Word[] {
-  return new Runner(fn, options).run([0], () => given)[0];
+  return withoutPause(new Runner(fn, options).run([0], () => given))[0];
 }
 
 /** Makes a pixel entry into a function from a pixel, counted from the bottom left, to the words of its colour. */
@@ -91,10 +108,21 @@ export function interpretPixels(
   options: InterpreterOptions = {},
 ): (x: number, y: number) => Word[] {
   const runner = new Runner(main, options);
-  return (x, y) => {
-    const centreOf = (lane: number): Arguments => [cellOf(x, y, lane).map((along) => wordOfFloat(along + 0.5))];
-    return runner.run([(x & 1) + 2 * (y & 1)], centreOf)[0];
-  };
+  return (x, y) => withoutPause(runner.pixel(x, y))[0];
+}
+
+/** One such pixel. With a signal, it lets the thread's other work run now and then, so that the signal can fire. */
+export async function replayPixel({ main }: EntryPoint, x: number, y: number, options: ReplayOptions): Promise<Word[]> {
+  const { signal } = options;
+  const run = new Runner(main, options).pixel(x, y);
+  for (let pauseAt = performance.now() + SLICE_MS; ; ) {
+    signal?.throwIfAborted();
+    const { done, value } = run.next();
+    if (done) return value[0];
+    if (!signal || performance.now() < pauseAt) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    pauseAt = performance.now() + SLICE_MS;
+  }
 }
 
 export function interpretGrid({ main }: EntryPoint, area: Rectangle, options: InterpreterOptions = {}): void {
@@ -103,12 +131,12 @@ export function interpretGrid({ main }: EntryPoint, area: Rectangle, options: In
   for (let y = area.bottom & ~1; y < area.top; y += 2) {
     for (let x = area.left & ~1; x < area.right; x += 2) {
       const lanes = QUAD.filter((lane) => isInside(cellOf(x, y, lane)));
-      runner.run(lanes, (lane) => [cellOf(x, y, lane)]);
+      withoutPause(runner.run(lanes, (lane) => [cellOf(x, y, lane)]));
     }
   }
 }
 
 export function interpretBatch({ main }: EntryPoint, count: number, options: InterpreterOptions = {}): void {
   const runner = new Runner(main, options);
-  for (let item = 0; item < count; item++) runner.run([0], () => [[item]]);
+  for (let item = 0; item < count; item++) withoutPause(runner.run([0], () => [[item]]));
 }

@@ -1,33 +1,23 @@
-import { primitiveFormOf } from "../builtins/arithmetic.ts";
 import { definitionOf } from "../builtins/definitions.ts";
 import { fail } from "../diagnostics/diagnostic.ts";
 import { loopLimitReached } from "../diagnostics/messages/interpreter.ts";
 import type { Block, Call, IrFunction, Loop, Operation, Place, Sample, Statement } from "../ir/nodes.ts";
 import { sizeOf } from "../ir/types.ts";
 import { blocksOf, isJump } from "../ir/walk.ts";
-import { axisOf, construct, derivative, primitive } from "./instructions.ts";
+import { type Exits, follow, type Link, type Linker, linkBranch, linkLoop, linkOf, passOn } from "./flow.ts";
+import { construct, operation } from "./instructions.ts";
 import { loadElement, type Part, read, storeElement, write } from "./memory.ts";
 import type { InterpreterOptions, Observer, WordsOf } from "./options.ts";
-import {
-  type Action,
-  assign,
-  type Cell,
-  Cells,
-  clear,
-  copy,
-  inTurn,
-  isActive,
-  jump,
-  lanesWhere,
-  type Mask,
-} from "./quad.ts";
+import { type Action, assign, type Cell, Cells, copy, isActive, jump, type Mask } from "./quad.ts";
 
 const DEFAULT_LOOP_LIMIT = 2 ** 22;
 
 /** A function made ready to run, once its parameters' cells are filled. */
 interface Routine {
-  /** Gives the lanes that were not discarded. */
-  readonly run: Action;
+  readonly parameters: IrFunction["parameters"];
+  readonly entry: Link;
+  /** Each call points it at what follows that call. */
+  readonly exit: Link;
   readonly result: Cell;
 }
 
@@ -35,9 +25,12 @@ interface Routine {
 interface Scope {
   readonly result: Cell;
   readonly observer?: Observer;
-  /** The lanes that have left the innermost loop's body early, in this turn. */
-  readonly exits: Record<"break" | "continue", Mask>;
+  /** Those of the innermost loop. */
+  readonly exits: Exits;
 }
+
+/** A statement that neither calls nor holds others. */
+type Simple = Exclude<Statement, { kind: "operation" | "sample" | "call" | "distinct" | "if" | "loop" }>;
 
 /** Turns each statement into a closure over its cells, once, so that running it looks nothing up. */
 export class Machine {
@@ -57,14 +50,14 @@ export class Machine {
   }
 
   /** Runs a function whose parameters and globals are set. Where a lane is discarded, its result is zero. */
-  run(fn: IrFunction, covered: Mask): Cell {
+  *run(fn: IrFunction, covered: Mask): Generator<void, Cell> {
     this.turnCounts.clear();
     this.turns = 0;
     this.discarded = 0;
     this.covered = covered;
     this.observedLane = 31 - Math.clz32(covered & -covered);
-    const { run, result } = this.routineOf(fn, this.options.observer);
-    run((1 << this.cells.laneCount) - 1);
+    const { entry, result } = this.routineOf(fn, this.options.observer);
+    yield* follow(entry, (1 << this.cells.laneCount) - 1);
     return result;
   }
 
@@ -74,47 +67,74 @@ export class Machine {
     let routine = this.routines.get(fn);
     if (!routine) {
       const result = this.cells.create(Array(sizeOf(fn.result)).fill(0));
-      const body = this.block(fn.body, { result, observer, exits: { break: 0, continue: 0 } });
-      const run: Action = (mask) => {
-        clear(result);
-        body(mask);
-        return mask & ~this.discarded;
-      };
-      routine = { run, result };
+      const exit = linkOf(passOn);
+      const body = this.block(fn.body, { result, observer, exits: { break: 0, continue: 0 } }, exit);
+      routine = { parameters: fn.parameters, entry: linkOf(assign(undefined, result), body), exit, result };
       this.routines.set(fn, routine);
     }
     return routine;
   }
 
-  private block(block: Block, scope: Scope): Action {
-    return inTurn(block.flatMap((statement) => this.observed(statement, this.statement(statement, scope), scope)));
+  private block(block: Block, scope: Scope, end: Link): Link {
+    return block.reduceRight((next, statement) => this.observed(statement, scope, next, end), end);
   }
 
-  private observed(statement: Statement, action: Action, { observer }: Scope): Action[] {
-    if (!observer) return [action];
-    const show = this.notify(() => observer.statement?.(statement, this.wordsOf));
-    if (isJump(statement) || blocksOf(statement).length > 0) return [show, action];
-    if (statement.kind !== "call") return [action, show];
-    const enter = this.notify(() => observer.enter?.(statement, this.wordsOf));
-    return [enter, action, this.notify(() => observer.leave?.(statement, this.wordsOf)), show];
+  private observed(statement: Statement, scope: Scope, next: Link, skip: Link): Link {
+    const { observer } = scope;
+    const before = (after: Link): Link => this.statement(statement, scope, after, skip);
+    if (!observer) return before(next);
+    const show = (after: Link): Link => this.notify(() => observer.statement?.(statement, this.wordsOf), after);
+    if (isJump(statement) || blocksOf(statement).length > 0) return show(before(next));
+    if (statement.kind !== "call") return before(show(next));
+    const leave = this.notify(() => observer.leave?.(statement, this.wordsOf), show(next));
+    return this.notify(() => observer.enter?.(statement, this.wordsOf), before(leave));
   }
 
-  private notify(tell: () => void): Action {
-    return (mask) => {
+  private notify(tell: () => void, next: Link): Link {
+    return linkOf((mask) => {
       if (isActive(mask, this.observedLane)) tell();
       return mask;
-    };
+    }, next);
   }
 
-  private statement(statement: Statement, scope: Scope): Action {
+  private statement(statement: Statement, scope: Scope, next: Link, skip: Link): Link {
+    const { cells } = this;
+    const blocksIn = (inner: Scope): Linker[] =>
+      blocksOf(statement).map((block) => (end) => this.block(block, inner, end));
+    switch (statement.kind) {
+      case "operation": {
+        const action = operation(cells, statement, this.options.arithmetic ?? "portable");
+        return action
+          ? linkOf(action, next)
+          : this.call(statement, this.routineOf(definitionOf(statement)), next, skip);
+      }
+      case "sample":
+        return this.call(statement, this.routineOf(definitionOf(statement)), next, skip);
+      case "call":
+        return this.call(statement, this.routineOf(statement.callee, scope.observer), next, skip);
+      case "distinct": {
+        const body = this.block(statement.body, scope, linkOf(passOn, next, skip));
+        return linkOf(assign(cells.of(statement.operand), cells.of(statement)), body);
+      }
+      case "if":
+        return linkBranch(cells.of(statement.condition), blocksIn(scope), next, skip);
+      case "loop": {
+        const exits = { break: 0, continue: 0 };
+        const onTurn = (turning: Mask, turn: number): void => {
+          this.countTurn(statement);
+          if (isActive(turning, this.observedLane)) scope.observer?.turn?.(statement, turn);
+        };
+        const blocks = blocksIn({ ...scope, exits });
+        return linkLoop({ condition: cells.of(statement.condition), blocks, exits, onTurn }, next, skip);
+      }
+      default:
+        return linkOf(this.action(statement, scope), next, skip);
+    }
+  }
+
+  private action(statement: Simple, scope: Scope): Action {
     const { cells } = this;
     switch (statement.kind) {
-      case "operation":
-        return this.operation(statement);
-      case "sample":
-        return this.call(definitionOf(statement), statement);
-      case "call":
-        return this.call(statement.callee, statement, scope.observer);
       case "construct":
         return construct(cells, statement, cells.of(statement));
       case "extract": {
@@ -136,18 +156,6 @@ export class Machine {
           return mask;
         };
       }
-      case "distinct":
-        return inTurn([assign(cells.of(statement.operand), cells.of(statement)), this.block(statement.body, scope)]);
-      case "if": {
-        const condition = cells.of(statement.condition);
-        const [accept, reject] = blocksOf(statement).map((block) => this.block(block, scope));
-        return (mask) => {
-          const holds = lanesWhere(condition);
-          return accept(mask & holds) | reject(mask & ~holds);
-        };
-      }
-      case "loop":
-        return this.loop(statement, { ...scope, exits: { break: 0, continue: 0 } });
       case "return": {
         const value = statement.value && cells.of(statement.value);
         return jump((mask) => value && copy(value, scope.result, mask));
@@ -165,19 +173,12 @@ export class Machine {
     }
   }
 
-  private operation(operation: Operation): Action {
+  private call(instruction: Call | Operation | Sample, routine: Routine, next: Link, skip: Link): Link {
     const { cells } = this;
-    const axis = axisOf(operation);
-    if (axis) return derivative(cells.of(operation.operands[0]), axis, cells.of(operation));
-    const form = primitiveFormOf(operation, this.options.arithmetic ?? "portable");
-    return form ? primitive(cells, form, cells.of(operation)) : this.call(definitionOf(operation), operation);
-  }
-
-  private call(callee: IrFunction, instruction: Call | Operation | Sample, observer?: Observer): Action {
-    const { cells } = this;
+    const { parameters, entry, exit, result } = routine;
     const copiesIn: Action[] = [];
     const copiesOut: Action[] = [];
-    callee.parameters.forEach((parameter, i) => {
+    parameters.forEach((parameter, i) => {
       const [operand, cell] = [instruction.operands[i], cells.of(parameter)];
       if (operand.kind !== "place") {
         copiesIn.push(assign(cells.of(operand), cell));
@@ -187,28 +188,17 @@ export class Machine {
       copiesIn.push(parameter.direction === "out" ? assign(undefined, cell) : read(cells, part, cell));
       copiesOut.push(write(cells, part, cell));
     });
-    const { run, result } = this.routineOf(callee, observer);
-    return inTurn([...copiesIn, run, ...copiesOut, assign(result, cells.of(instruction))]);
-  }
-
-  private loop(loop: Loop, scope: Scope): Action {
-    const { exits, observer } = scope;
-    const condition = this.cells.of(loop.condition);
-    const [test, body, step] = blocksOf(loop).map((block) => this.block(block, scope));
-    return (entering) => {
-      let finished: Mask = 0;
-      for (let mask = test(entering), turn = 0; mask !== 0; turn++) {
-        const turning = mask & lanesWhere(condition);
-        finished |= mask & ~turning;
-        if (turning === 0) break;
-        this.countTurn(loop);
-        if (isActive(turning, this.observedLane)) observer?.turn?.(loop, turn);
-        exits.break = exits.continue = 0;
-        mask = test(step(body(turning) | exits.continue));
-        finished |= exits.break;
-      }
-      return finished;
+    const linked = (actions: readonly Action[], last: Link): Link =>
+      actions.reduceRight((after, run) => linkOf(run, after), last);
+    let calling: Mask = 0;
+    const finish = linked([...copiesOut, assign(result, cells.of(instruction))], next);
+    const back = linkOf(() => calling & ~this.discarded, finish, skip);
+    const begin: Action = (mask) => {
+      exit.next = exit.skip = back;
+      calling = mask;
+      return mask;
     };
+    return linked([...copiesIn, begin], entry);
   }
 
   /** At the limit, the loop to blame is the one that has turned most often. */

@@ -30,3 +30,7 @@ export interface InterpreterOptions {
   readonly loopLimit?: number;
   readonly observer?: Observer;
 }
+
+export interface ReplayOptions extends InterpreterOptions {
+  readonly signal?: AbortSignal;
+}

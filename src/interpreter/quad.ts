@@ -63,15 +63,6 @@ export function fill(words: Word[], given: ArrayLike<Word> | undefined): void {
   for (let i = 0; i < words.length; i++) words[i] = given?.[i] ?? 0;
 }
 
-/** Runs actions one after another, for as long as any lane is left. */
-export function inTurn(actions: readonly Action[]): Action {
-  return (entering) => {
-    let mask = entering;
-    for (let i = 0; i < actions.length && mask !== 0; i++) mask = actions[i](mask);
-    return mask;
-  };
-}
-
 /** Sets a cell in every lane, to zero if there is nothing to copy. */
 export function assign(from: Cell | undefined, to: Cell): Action {
   return (mask) => {

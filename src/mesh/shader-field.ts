@@ -61,12 +61,15 @@ async function find(
   const image = passes.at(-1);
   for (const pass of image ? [image, ...passes.slice(0, -1)] : []) {
     if (name !== undefined && !reachesNamed(pass.entry.main, name)) continue;
-    const found = marchedField(pass.entry, await frame.replayOf(pass), name);
+    const found = await marchedField(pass.entry, await frame.replayOf(pass), name);
     if (found) return { found, needs: pass };
   }
   const needs = image ?? joinNeeds([]);
   const { functions, initialize } = unit;
-  return { found: findField({ entry: image?.entry, functions, initialize }, await frame.replayOf(needs), name), needs };
+  return {
+    found: await findField({ entry: image?.entry, functions, initialize }, await frame.replayOf(needs), name),
+    needs,
+  };
 }
 
 /** Neighbouring cells must agree about the points that they share, so no call may see what an earlier one left. */

@@ -72,7 +72,7 @@ export class ShaderFrame implements Resource {
       buffer.set(new Int32Array(texels.buffer, texels.byteOffset, texels.byteLength / 4), levels[0].start);
       buffers.set(name, buffer);
     }
-    return { size: this.job.size, uniforms, buffers };
+    return { size: this.job.size, uniforms, buffers, signal: this.signal };
   }
 
   /** A pass may have read any of the missing media. */

@@ -63,7 +63,7 @@ export class ShaderInspector extends Handle {
 
   /** A shader that draws a whole-picture view, with its scales chosen to suit the given frame. The caller owns it. */
   async view(name: ViewName, options: InspectOptions = {}): Promise<Shader> {
-    const program = await this.inFrame(options, async (frame) => frame.view(name, options));
+    const program = await this.inFrame(options, (frame) => frame.view(name, options));
     return Shader.create(openCpuDevice({ backend: "wasm", threads: this.threads }), program, this.media);
   }
 

@@ -19,7 +19,7 @@ async function find(text, name?) {
   const pass = text.includes("mainImage") ? (await programOf(text)).passes[0] : undefined;
   const state = { time: 2, timeDelta: 0, frame: 0 };
   const uniforms = uniformsOf(pass?.inputs ?? [], { size: SIZE, state, parameters: [] });
-  const field = findField({ ...unit, entry: pass?.entry }, { size: SIZE, uniforms }, name);
+  const field = await findField({ ...unit, entry: pass?.entry }, { size: SIZE, uniforms }, name);
   validate(field.distance);
   const values = POINTS.map((point) =>
     floatOfWord(interpret(field.distance, [point.map(wordOfFloat)], { uniforms })[0]),

@@ -82,3 +82,20 @@ test("the library replays a pixel at any time", async () => {
   await expect(inspector.diagram(16, 16, { zoom: 0 })).rejects.toThrow("zoom");
   inspector.dispose();
 });
+
+const DOUBLINGS = Array.from({ length: 40 }, (_, i) => `float f${i + 1}(float x) { return f${i}(f${i}(x)); }`);
+const ENDLESS = `float f0(float x) { return x + 1.; }
+${DOUBLINGS.join("\n")}
+void mainImage(out vec4 c, vec2 p) { c = vec4(f40(p.x)); }`;
+
+test("--timeout stops a replay", () => {
+  const { status, stderr } = workspace({ "a.glsl": ENDLESS }).run("inspect a.glsl --pixel 0,0 --timeout 0.5");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("0.5 s")]);
+});
+
+test("a signal stops a replay, and the inspector goes on working", async () => {
+  const inspector = await inspect(ENDLESS.replace("f40(p.x)", "p.x < 1. ? f40(p.x) : f2(p.x)"));
+  await expect(inspector.pixel(0, 0, { signal: AbortSignal.timeout(100) })).rejects.toThrow("timeout");
+  expect((await inspector.pixel(1, 0)).color[0]).toBe(5.5);
+  inspector.dispose();
+});

@@ -17,11 +17,15 @@ describe("whole-picture views", () => {
   const ray = rayThrough(20, 13);
   const along = -4 * ray[2];
   const length = along - Math.sqrt(along ** 2 - 15);
-  const view = async (name, source = SET_BALL, settings = {}) => draw((await frameOf(source)).view(name), settings);
+  const view = async (name, source = SET_BALL, settings = {}) =>
+    draw(await (await frameOf(source)).view(name), settings);
 
   test("are valid IR", async () => {
     const frame = await frameOf(marcher(BALL, `if (f.x < 1.) discard; ${PLAIN}`));
-    for (const name of VIEWS) expect(() => validateEntry(frame.view(name).passes[0].entry)).not.toThrow();
+    for (const name of VIEWS) {
+      const { passes } = await frame.view(name);
+      expect(() => validateEntry(passes[0].entry)).not.toThrow();
+    }
   });
 
   test("normal is that of the ball, and black on a miss", async () => {

@@ -28,7 +28,7 @@ export async function viewOf(
       state: { time: 0, timeDelta: 1 / 60, ...state, frame: 0, mouse: undefined },
     });
     try {
-      return [frame.view(name, target), { loadMedia, pose }];
+      return [await frame.view(name, target), { loadMedia, pose }];
     } finally {
       frame.dispose();
     }
