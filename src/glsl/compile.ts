@@ -1,3 +1,4 @@
+import { ErrorList } from "../diagnostics/errors.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import { VOID } from "../ir/types.ts";
 import { builtinDeclarations, type Host, type Unit } from "./host.ts";
@@ -8,15 +9,23 @@ import { HOST_FILE, Scope } from "./lower/symbols.ts";
 import { lowerPrecision } from "./lower/type-syntax.ts";
 import { isOpaque } from "./lower/types.ts";
 import { lowerUniformBlock, lowerVariables } from "./lower/variables.ts";
+import { type Declaration, namesDeclaredBy } from "./parse/ast.ts";
 import { parse } from "./parse/parser.ts";
 import { type Token, tokenize } from "./preprocess/lexer.ts";
 
+function lowerDeclaration(context: Context, declaration: Declaration): void {
+  if (declaration.kind === "function") lowerFunction(context, declaration);
+  else if (declaration.kind === "variables") lowerVariables(context, declaration);
+  else if (declaration.kind === "precision") lowerPrecision(context, declaration);
+  else lowerUniformBlock(context, declaration);
+}
+
 function lowerDeclarations(context: Context, tokens: readonly Token[]): void {
   for (const declaration of parse(tokens, context.language)) {
-    if (declaration.kind === "function") lowerFunction(context, declaration);
-    else if (declaration.kind === "variables") lowerVariables(context, declaration);
-    else if (declaration.kind === "precision") lowerPrecision(context, declaration);
-    else lowerUniformBlock(context, declaration);
+    context.attempt(
+      () => lowerDeclaration(context, declaration),
+      () => namesDeclaredBy(declaration),
+    );
   }
 }
 
@@ -45,6 +54,7 @@ export function compile(tokens: readonly Token[], host: Host): Unit {
     varyings: [],
     outputs: [],
     warnings: [],
+    errors: new ErrorList(),
     uniformCount: 0,
     work: 0,
     suppliable: [...unsupplied.keys()],
@@ -56,12 +66,14 @@ export function compile(tokens: readonly Token[], host: Host): Unit {
     },
   };
   const context = new Context(unit);
-  const body = context.block(() => lowerDeclarations(context, tokens));
+  const body = context.block(() => context.attempt(() => lowerDeclarations(context, tokens)));
+  unit.errors.throwIfAny();
   checkCalls(unit);
   // Lowering one instance can ask for more, which join this list.
   for (const instance of unit.instances) {
     const { definition } = instance.overload;
     if (definition && !instance.isLowered) lowerInstance(unit, instance, definition.syntax);
+    unit.errors.throwIfAny();
   }
   return {
     functions: functionsOf(unit),

@@ -43,11 +43,13 @@ export interface PathContext {
   readonly span?: Span;
 }
 
+export const isShaderPath = (path: string): boolean => /\.(glsl|frag|fs|fsh)$/i.test(path);
+
 /** Tells by its name what a path is: another shader, a stream, a cube, a volume or an image. */
 export function bindingOfPath(path: string, { self, exists, isCube, span }: PathContext): Binding {
   if (path === "keyboard") return KEYBOARD;
   const flat = { dimension: "2d", sampler: LINEAR, span } as const;
-  if (path === "self" || /\.(glsl|frag|fs|fsh)$/i.test(path)) {
+  if (path === "self" || isShaderPath(path)) {
     return { ...flat, source: { kind: "pass", name: path === "self" ? self : path } };
   }
   if (/\.(mp3|wav|ogg|flac|m4a)$/i.test(path)) return { ...flat, source: { kind: "live", medium: "audio", path } };

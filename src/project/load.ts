@@ -2,7 +2,7 @@ import type { SourceFile } from "../diagnostics/span.ts";
 import type { Program } from "../ir/program.ts";
 import { withCachedReader } from "./files.ts";
 import type { ProjectOptions } from "./options.ts";
-import { compileFile, loadShaderFiles } from "./shader-files.ts";
+import { compileShader, loadShaderFiles } from "./shader-files.ts";
 import type { ProjectUnit } from "./unit.ts";
 
 /** No GLSL starts with a bracket. */
@@ -17,5 +17,5 @@ export async function loadProject(source: SourceFile, options: ProjectOptions = 
 /** Compiles a project's image pass alone, for its functions. It needs no entry point. */
 export async function loadUnit(source: SourceFile, options: ProjectOptions = {}): Promise<ProjectUnit> {
   if (isJson(source)) return (await import("./shadertoy.ts")).compileImageTab(source, options);
-  return compileFile({ file: source }, withCachedReader(options));
+  return compileShader(source, withCachedReader(options));
 }

@@ -1,14 +1,15 @@
 /** Projects made of GLSL files: one shader, a VS Code folder, or a glslViewer file with buffers. */
 import { type Diagnostic, fail, warning } from "../diagnostics/diagnostic.ts";
+import { ErrorList } from "../diagnostics/errors.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile, Span } from "../diagnostics/span.ts";
 import { HOST_FILE } from "../glsl/lower/symbols.ts";
 import type { Pass, Program } from "../ir/program.ts";
 import { LINEAR } from "../ir/samplers.ts";
 import { assemble } from "./assemble.ts";
-import { type Binding, bindingOfPath, checkOverrides, KEYBOARD, overrideFor } from "./channels.ts";
+import { type Binding, bindingOfPath, checkOverrides, isShaderPath, KEYBOARD, overrideFor } from "./channels.ts";
 import { channelNames, keyboardDeclarations } from "./conventions.ts";
-import { readShaderText } from "./dialect.ts";
+import { readShaderText, type ShaderText } from "./dialect.ts";
 import { beside, normalize, readShader } from "./files.ts";
 import type { ProjectOptions } from "./options.ts";
 import { CompiledPass } from "./unit.ts";
@@ -33,10 +34,24 @@ const UNSUPPORTED = [
   [/^u_flood\d/, "jump flooding"],
 ] as const;
 
+function unboundWarning(sampler: string, span?: Span): Diagnostic {
+  const [, feature] = UNSUPPORTED.find(([pattern]) => pattern.test(sampler)) ?? [];
+  return feature
+    ? fail(messages.unsupportedSampler(sampler, feature), span)
+    : warning(messages.unboundSampler(sampler), span);
+}
+
+const readPass = ({ file, macro }: PassKey, options: ProjectOptions): ShaderText =>
+  readShaderText(file, { ...options, defines: { ...options.defines, ...(macro && { [macro]: "1" }) } });
+
 /** Compiles one pass, and notes the buffers of the same file that its samplers name. */
-export function compileFile(key: PassKey, options: ProjectOptions, buffers = new Map<string, PassKey>()): CompiledPass {
-  const { file, macro } = key;
-  const text = readShaderText(file, { ...options, defines: { ...options.defines, ...(macro && { [macro]: "1" }) } });
+function compilePass(
+  key: PassKey,
+  text: ShaderText,
+  options: ProjectOptions,
+  buffers: Map<string, PassKey>,
+): CompiledPass {
+  const { file } = key;
   const { channels, parameters, hasKeyboard } = text.directives;
   const place = { self: nameOfPass(key), exists: (path: string) => options.read?.(path) !== undefined };
 
@@ -69,43 +84,65 @@ export function compileFile(key: PassKey, options: ProjectOptions, buffers = new
   return new CompiledPass({ ...text, file, host: "editor", parameters, declarations, bindingOf });
 }
 
+export const compileShader = (file: SourceFile, options: ProjectOptions): CompiledPass =>
+  compilePass({ file }, readShaderText(file, options), options, new Map());
+
 /** glslViewer draws its buffers by number, and then its double buffers. */
 const rankOf = ({ macro }: PassKey): number =>
   macro ? Number(macro.replace(/\D+/, "")) + (macro.startsWith("DOUBLE") ? 1e9 : 0) : -1;
 
-export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Program {
-  const buffers = new Map<string, PassKey>();
-  const seen = new Set<string>();
-  const finished: { key: PassKey; pass: Pass; compiled: CompiledPass }[] = [];
+/** Finds a project's passes by following what each one reads. */
+class PassFinder {
+  /** A pass comes after those that it reads, except around a cycle. */
+  readonly finished: { readonly key: PassKey; readonly pass: Pass; readonly compiled: CompiledPass }[] = [];
+  readonly warnings: Diagnostic[] = [];
+  private readonly root: SourceFile;
+  private readonly options: ProjectOptions;
+  private readonly errors = new ErrorList();
+  private readonly buffers = new Map<string, PassKey>();
+  private readonly seen = new Set<string>();
 
-  const warnings: Diagnostic[] = [];
-  const samplers = channelNames(10);
+  constructor(root: SourceFile, options: ProjectOptions) {
+    this.root = root;
+    this.options = options;
+    this.seen.add(nameOfPass({ file: root }));
+    this.errors.attempt(() => this.visit({ file: root }, "image"));
+    this.errors.throwIfAny();
+  }
 
-  // A pass runs after those that it reads, except around a cycle.
-  const visit = (key: PassKey): void => {
-    const target = seen.size === 0 ? "image" : "buffer";
-    if (seen.add(nameOfPass(key)).size > MOST_PASSES) fail(messages.tooManyPasses(MOST_PASSES));
-    const compiled = compileFile(key, key.file === root ? options : { ...options, channels: {} }, buffers);
+  private visit(key: PassKey, target: Pass["target"]): void {
+    const options = key.file === this.root ? this.options : { ...this.options, channels: {} };
+    const text = readPass(key, options);
+    const compiled = this.errors.attempt(() => compilePass(key, text, options, this.buffers));
+    if (!compiled) {
+      // Its directives still tell of other shaders, which may have errors of their own.
+      for (const { path, span } of text.directives.channels.values())
+        if (path && isShaderPath(path)) this.follow(path, span);
+      return;
+    }
     const pass = compiled.toPass(nameOfPass(key), target);
-    if (key.file === root) samplers.push(...compiled.samplers.keys());
-
     for (const { texture, source } of pass.channels) {
       const declaration = compiled.samplers.get(texture.name)?.span;
       const span = declaration?.file.name === HOST_FILE ? undefined : declaration;
-      if (source.kind === "none") {
-        const [, feature] = UNSUPPORTED.find(([pattern]) => pattern.test(texture.name)) ?? [];
-        if (feature) fail(messages.unsupportedSampler(texture.name, feature), span);
-        warnings.push(warning(messages.unboundSampler(texture.name), span));
-      } else if (source.kind === "pass" && !seen.has(source.name)) {
-        visit(buffers.get(source.name) ?? { file: readShader(source.name, options, span) });
-      }
+      if (source.kind === "pass") this.follow(source.name, span);
+      else if (source.kind === "none") this.warnings.push(unboundWarning(texture.name, span));
     }
+    this.finished.push({ key, pass, compiled });
+  }
 
-    finished.push({ key, pass, compiled });
-  };
-  visit({ file: root });
-  checkOverrides(samplers, options.channels);
+  private follow(name: string, span?: Span): void {
+    if (this.seen.has(name)) return;
+    this.errors.attempt(() => {
+      if (this.seen.add(name).size > MOST_PASSES) fail(messages.tooManyPasses(MOST_PASSES));
+      this.visit(this.buffers.get(name) ?? { file: readShader(name, this.options, span) }, "buffer");
+    });
+  }
+}
 
+export function loadShaderFiles(root: SourceFile, options: ProjectOptions): Program {
+  const { finished, warnings } = new PassFinder(root, options);
+  const own = finished.flatMap(({ key, compiled }) => (key.file === root ? [...compiled.samplers.keys()] : []));
+  checkOverrides([...channelNames(10), ...own], options.channels);
   const inOrder = [...finished.slice(0, -1).sort((a, b) => rankOf(a.key) - rankOf(b.key)), ...finished.slice(-1)];
   return assemble(
     inOrder.map(({ pass }) => pass),

@@ -1,5 +1,6 @@
 /** Projects from Shadertoy's JSON. */
 import { type Diagnostic, fail, MarchlightError, warning } from "../diagnostics/diagnostic.ts";
+import { ErrorList } from "../diagnostics/errors.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import type { Language } from "../glsl/language.ts";
@@ -79,9 +80,9 @@ class ShadertoyProject {
       return this.compileAs(name, { version: 300, isMixed: false }, []);
     } catch (error) {
       if (!(error instanceof MarchlightError)) throw error;
-      const warnings = error.diagnostics.map(({ message, span }) => warning(messages.onlyWebGl1(message), span));
+      const [{ message, span }] = error.diagnostics;
       try {
-        return this.compileAs(name, { version: 100, isMixed: true }, warnings);
+        return this.compileAs(name, { version: 100, isMixed: true }, [warning(messages.onlyWebGl1(message), span)]);
       } catch (older) {
         throw older instanceof MarchlightError ? error : older;
       }
@@ -162,14 +163,18 @@ export function loadShadertoy(file: SourceFile, options: ProjectOptions): Progra
   const project = new ShadertoyProject(file, options);
   const passes: Pass[] = [];
   const units: CompiledPass[] = [];
+  const errors = new ErrorList();
   for (const [wanted, target] of TARGET_ORDER) {
     for (const [name, { type }] of project.passes) {
       if (type !== wanted) continue;
-      const unit = project.compile(name);
-      units.push(unit);
-      passes.push(unit.toPass(name, target));
+      errors.attempt(() => {
+        const unit = project.compile(name);
+        units.push(unit);
+        passes.push(unit.toPass(name, target));
+      });
     }
   }
+  errors.throwIfAny();
   const warnings = project.passes.has("Sound") ? [warning(messages.soundNotPlayed())] : [];
   return assemble(passes, units, warnings);
 }

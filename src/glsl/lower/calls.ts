@@ -53,7 +53,7 @@ export function instanceOf(unit: UnitState, overload: Overload, textures: Instan
   let instance = overload.instances.get(key);
   if (!instance) {
     const copies = unit.instances.length - unit.overloads.length;
-    if (copies > LIMITS.instances) fail(messages.tooManyInstances(LIMITS.instances), span);
+    if (copies > LIMITS.instances) unit.errors.failOnce(messages.tooManyInstances(LIMITS.instances), span);
     const { parameters } = bindParameters(overload, textures);
     const fn = { name: overload.name.text, parameters, result: overload.result, body: [] };
     instance = { overload, textures, fn, isLowered: false };

@@ -1,4 +1,5 @@
 import { type Diagnostic, fail } from "../../diagnostics/diagnostic.ts";
+import type { ErrorList } from "../../diagnostics/errors.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
 import type { Span } from "../../diagnostics/span.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -24,6 +25,7 @@ export interface UnitState {
   readonly uniforms: Unit["uniforms"][number][];
   readonly varyings: Variable[];
   readonly warnings: Diagnostic[];
+  readonly errors: ErrorList;
   readonly outputs: { readonly variable: Variable; readonly location: number }[];
   /** The names that the host can declare. */
   readonly suppliable: readonly string[];
@@ -46,6 +48,7 @@ export class Context extends Builder {
   scope: Scope;
   jumps: Jumps = {};
   hasReturn = false;
+  hasFailed = false;
   /** A comma leaves no trace in the IR, but keeps an expression from being constant. */
   commas = 0;
   private depth = 0;
@@ -64,10 +67,25 @@ export class Context extends Builder {
   }
 
   override block(write?: () => void, into?: Statement[]): Block {
-    if (++this.depth > LIMITS.depth) fail(messages.callsTooDeep(LIMITS.depth), this.span);
+    if (++this.depth > LIMITS.depth) this.unit.errors.failOnce(messages.callsTooDeep(LIMITS.depth), this.span);
     const block = super.block(write, into);
     this.depth--;
     return block;
+  }
+
+  /**
+   * Goes on after an error, to find others. The names that the work would have declared are then spoilt, so that their
+   * uses add no errors of their own.
+   */
+  attempt(write: () => void, declared: () => readonly Token[] = () => []): void {
+    const { scope, jumps, depth } = this;
+    const isDone = this.unit.errors.attempt(() => {
+      write();
+      return true;
+    });
+    if (isDone) return;
+    [this.scope, this.jumps, this.depth, this.hasFailed] = [scope, jumps, depth, true];
+    for (const name of declared()) scope.spoil(name.text);
   }
 
   /** Lowers something on the side, to look at it before deciding where it goes. */
@@ -99,7 +117,7 @@ export class Context extends Builder {
 
   spend(scalars: number, span = this.span): void {
     this.unit.work += scalars;
-    if (this.unit.work > LIMITS.work) fail(messages.shaderTooLarge(LIMITS.work), span);
+    if (this.unit.work > LIMITS.work) this.unit.errors.failOnce(messages.shaderTooLarge(LIMITS.work), span);
   }
 
   find(name: string): Named | undefined {
@@ -121,6 +139,7 @@ export class Context extends Builder {
   }
 
   undeclared(name: Token, others: Iterable<string> = []): never {
+    this.unit.errors.meetOnce(name.text);
     return fail(
       messages.undeclared(name.text, [...this.scope.visibleNames(), ...this.unit.suppliable, ...others]),
       name,

@@ -90,7 +90,9 @@ export function lowerInstance(unit: UnitState, instance: Instance, syntax: Funct
   markHashes(fn.body);
   markDoubtfulOperands(fn);
   overload.depth = depthOf(fn.body);
-  if (fn.result !== VOID && !context.hasReturn) fail(messages.neverReturns(fn.name, spell(fn.result)), syntax.name);
+  if (fn.result !== VOID && !context.hasReturn && !context.hasFailed) {
+    fail(messages.neverReturns(fn.name, spell(fn.result)), syntax.name);
+  }
 }
 
 export function lowerFunction(context: Context, syntax: FunctionSyntax): void {

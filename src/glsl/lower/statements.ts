@@ -3,7 +3,14 @@ import * as messages from "../../diagnostics/messages/glsl.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { Statement as IrStatement } from "../../ir/nodes.ts";
 import { BOOL, VOID } from "../../ir/types.ts";
-import type { DoWhile, Loop, Return, Statement } from "../parse/ast.ts";
+import {
+  type DoWhile,
+  type Expression,
+  type Loop,
+  namesDeclaredBy,
+  type Return,
+  type Statement,
+} from "../parse/ast.ts";
 import { writeChain } from "./chain.ts";
 import type { Context } from "./context.ts";
 import { lowerAs, lowerEffects } from "./expressions.ts";
@@ -26,16 +33,25 @@ const lowerScoped = (context: Context, body: Statement): void => context.scoped(
 const inLoop = (context: Context, write: () => void): void =>
   context.jumping({ break: () => context.break(), continue: () => context.continue() }, write);
 
+/** An error in a condition does not hide those in the code that it governs. */
+function lowerCondition(context: Context, node: Expression): Expr {
+  let condition = context.expr(true);
+  context.attempt(() => {
+    condition = lowerAs(context, node, BOOL);
+  });
+  return condition;
+}
+
 function lowerLoop(context: Context, { start, condition, step, body, span }: Loop): void {
   if (start) lowerStatement(context, start);
   const hoisted: IrStatement[] = [];
   const test = context.aside((): Expr => {
-    if (condition?.kind !== "variables") return condition ? lowerAs(context, condition, BOOL) : context.expr(true);
+    if (condition?.kind !== "variables") return condition ? lowerCondition(context, condition) : context.expr(true);
     lowerVariables(context, condition, hoisted);
     return lowerAs(context, { kind: "name", span: condition.declarators[0].name }, BOOL);
   });
   // The step comes first in the text, and cannot see what the body declares.
-  const next = context.block(step && (() => lowerEffects(context, step)));
+  const next = context.block(step && (() => context.attempt(() => lowerEffects(context, step))));
   const turn = context.block(() => inLoop(context, () => lowerBody(context, body)));
   context.appendAll(hoisted);
   context.append({ kind: "loop", test: test.block, condition: test.result.value, body: turn, step: next, span });
@@ -68,6 +84,13 @@ function lowerReturn(context: Context, { value, span }: Return): void {
 }
 
 function lowerStatement(context: Context, node: Statement): void {
+  context.attempt(
+    () => writeStatement(context, node),
+    () => namesDeclaredBy(node),
+  );
+}
+
+function writeStatement(context: Context, node: Statement): void {
   context.span = node.span;
   switch (node.kind) {
     case "block":
@@ -86,7 +109,7 @@ function lowerStatement(context: Context, node: Statement): void {
       const { otherwise } = node;
       const arms = node.arms.map(({ condition, body }) => ({
         span: condition.span,
-        condition: () => lowerAs(context, condition, BOOL),
+        condition: () => lowerCondition(context, condition),
         body: () => lowerScoped(context, body),
       }));
       writeChain(context, arms, otherwise && (() => lowerScoped(context, otherwise)));
@@ -104,6 +127,8 @@ function lowerStatement(context: Context, node: Statement): void {
     case "return":
       lowerReturn(context, node);
       break;
+    case "unreadable":
+      throw node.error;
     case "discard":
       context.discard();
       break;

@@ -1,4 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
+import { giveUp } from "../../diagnostics/errors.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
 import { reservedName } from "../../diagnostics/messages/syntax.ts";
 import { describeSpan, type Span } from "../../diagnostics/span.ts";
@@ -78,6 +79,8 @@ export class Scope {
   readonly names = new Map<string, Named>();
   /** The types that have a default precision here. */
   precisions: ReadonlySet<GlslType>;
+  /** The names whose declarations failed. */
+  private spoilt: Set<string> | undefined;
 
   constructor(parent?: Scope) {
     this.parent = parent;
@@ -91,9 +94,15 @@ export class Scope {
     this.names.set(name.text, { ...meaning, name, order: this.names.size });
   }
 
+  spoil(name: string): void {
+    this.spoilt ??= new Set();
+    this.spoilt.add(name);
+  }
+
   /** Only the first `horizon` global names count. */
   find(name: string, horizon: number): Named | undefined {
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
+      if (scope.spoilt?.has(name)) giveUp();
       const named = scope.names.get(name);
       if (named && (scope.parent || named.order < horizon)) return named;
     }

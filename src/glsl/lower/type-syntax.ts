@@ -36,7 +36,9 @@ function checkPrecision(context: Context, type: GlslType, { name, qualifiers: { 
   }
   if (precision || context.unit.host.setsPrecision || name.file.name === HOST_FILE) return;
   const wanted = scalar === "float" ? FLOAT : type.kind === "sampler" && !/^sampler(2D|Cube)$/.test(type.name) && type;
-  if (wanted && !context.scope.precisions.has(wanted)) fail(messages.noPrecision(spell(wanted)), name);
+  if (wanted && !context.scope.precisions.has(wanted)) {
+    context.unit.errors.failOnce(messages.noPrecision(spell(wanted)), name);
+  }
 }
 
 export function lowerPrecision(context: Context, { type: name }: Precision): void {

@@ -35,9 +35,9 @@ function checkQualifiers(context: Context, qualifiers: Qualifiers): void {
 }
 
 function declareUniform(context: Context, name: Token, type: GlslType, initial?: Constant): void {
-  const { host, uniforms } = context.unit;
+  const { host, uniforms, errors } = context.unit;
   context.unit.uniformCount += isOpaque(type) ? scalarsIn(type) : 1;
-  if (context.unit.uniformCount > LIMITS.uniforms) fail(messages.tooManyUniforms(LIMITS.uniforms), name);
+  if (context.unit.uniformCount > LIMITS.uniforms) errors.failOnce(messages.tooManyUniforms(LIMITS.uniforms), name);
   const variableOf = (path: string, type: Type): Variable => {
     const variable: Variable = { name: path, type, space: "uniform", span: name };
     uniforms.push({ variable, initial });

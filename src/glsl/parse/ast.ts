@@ -1,4 +1,6 @@
 /** The syntax tree. It knows no types: `vec3(1)` is a call, and `float[2]` is an index, until names are resolved. */
+
+import type { MarchlightError } from "../../diagnostics/diagnostic.ts";
 import type { Span } from "../../diagnostics/span.ts";
 import type { Constant } from "../../ir/nodes.ts";
 import type { Token } from "../preprocess/lexer.ts";
@@ -88,6 +90,8 @@ export type Statement =
   | Node<"block", { body: readonly Statement[] }>
   | Node<"expression", { expression: Expression }>
   | Node<"break" | "continue" | "discard">
+  /** Stands for a function's body that has a syntax error. */
+  | Node<"unreadable", { error: MarchlightError }>
   | Variables
   | Precision
   | If
@@ -95,6 +99,20 @@ export type Statement =
   | Loop
   | DoWhile
   | Return;
+
+export function namesDeclaredBy(node: Declaration | Statement): Token[] {
+  const structOf = ({ name, members }: TypeSyntax): Token[] => (members ? [name] : []);
+  switch (node.kind) {
+    case "variables":
+      return [...structOf(node.type), ...node.declarators.map(({ name }) => name)];
+    case "function":
+      return [...structOf(node.result), node.name];
+    case "uniformBlock":
+      return node.instance ? [node.instance.name] : node.members.flatMap(namesDeclaredBy);
+    default:
+      return [];
+  }
+}
 
 /** The operators down a tree's left side, in the order that they apply, so that a long sum needs no recursion. */
 export function flattenChain(node: Binary): { first: Expression; links: Binary[] } {

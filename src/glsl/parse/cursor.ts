@@ -12,8 +12,8 @@ export class Cursor {
   token: Token;
   /** How deeply the syntax being read is nested. */
   depth = 0;
+  position = 0;
   private readonly tokens: readonly Token[];
-  private position = 0;
 
   constructor(tokens: readonly Token[], language: Language) {
     this.tokens = tokens;
@@ -71,6 +71,18 @@ export class Cursor {
     while (this.accept(","));
     this.expect(closing);
     return items;
+  }
+
+  /** Goes to just after the `}` of an earlier `{`. Returns whether it could: the braces from there on must pair up. */
+  leaveBraces(opening: number): boolean {
+    let [open, closing] = [0, 0];
+    for (let i = opening; i < this.tokens.length && open >= 0; i++) {
+      open += Number(this.tokens[i].text === "{") - Number(this.tokens[i].text === "}");
+      if (open === 0) closing ||= i;
+    }
+    if (open !== 0) return false;
+    [this.position, this.token, this.depth] = [closing + 1, this.tokens[closing + 1], 0];
+    return true;
   }
 
   rest(): Token[] {

@@ -1,6 +1,7 @@
+import { MarchlightError } from "../../diagnostics/diagnostic.ts";
 import { type Language, requireVersion300 } from "../language.ts";
 import type { Token } from "../preprocess/lexer.ts";
-import type { Declaration, FunctionSyntax, TypeSyntax, UniformBlock } from "./ast.ts";
+import type { Declaration, FunctionSyntax, Statement, TypeSyntax, UniformBlock } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
 import {
   parseDeclarator,
@@ -13,12 +14,23 @@ import {
 } from "./declarations.ts";
 import { parseBlock } from "./statements.ts";
 
+/** After a syntax error only the braces can be trusted, so reading goes on from the function's end. */
+function parseBody(cursor: Cursor): Statement[] {
+  const { token: span, position } = cursor;
+  try {
+    return parseBlock(cursor);
+  } catch (error) {
+    if (!(error instanceof MarchlightError) || span.text !== "{" || !cursor.leaveBraces(position)) throw error;
+    return [{ kind: "unreadable", span, error }];
+  }
+}
+
 function parseFunction(cursor: Cursor, result: TypeSyntax): FunctionSyntax {
   const name = cursor.name();
   cursor.expect("(");
   if (cursor.at("void") && cursor.peek(1).text === ")") cursor.advance();
   const parameters = cursor.listUntil(")", () => parseParameter(cursor));
-  const body = cursor.accept(";") ? undefined : parseBlock(cursor);
+  const body = cursor.accept(";") ? undefined : parseBody(cursor);
   return { kind: "function", span: cursor.spanFrom(result.name), result, name, parameters, body };
 }
 
@@ -46,7 +58,7 @@ function parseDeclaration(cursor: Cursor): Declaration | undefined {
   return cursor.peek(1).text === "(" ? parseFunction(cursor, type) : parseVariables(cursor, type);
 }
 
-/** Gives each declaration as soon as it is read, so that the first error in the text is the one reported. */
+/** Gives each declaration as soon as it is read, so that errors are found in the order of the text. */
 export function* parse(tokens: readonly Token[], language: Language): Generator<Declaration> {
   const cursor = new Cursor(tokens, language);
   while (cursor.token.kind !== "end") {
