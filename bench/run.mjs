@@ -7,6 +7,7 @@ const PARTS = {
   meshes: async () => (await import("./mesh.mjs")).benchMeshes(),
   web: async () => (await import("./web.mjs")).benchWeb(),
   studio: async () => ({ examples: await (await import("./studio.mjs")).benchStudio() }),
+  growth: async () => (await import("./growth.mjs")).benchGrowth(),
 };
 
 const asked = process.argv.slice(2);
