@@ -38,7 +38,7 @@ export interface ShaderRecipe {
 export interface SceneRecipe {
   readonly kind: "scene";
   readonly name: string;
-  /** One ES module. */
+  /** An ES module. Its default export runs the scene, and calls its argument with the scene's exports. */
   readonly code: string;
   readonly sourceMap: string;
 }

@@ -214,6 +214,19 @@ describe.runIf(hasChromium)("the studio's page", () => {
     expect(Math.max(...xs) - Math.min(...xs)).toBeCloseTo(1, 1);
   });
 
+  test("frees a scene once the next is shown", async () => {
+    const version = (color) => `import { scene, sphere } from "marchlight";
+      const shape = sphere(1).translate([9, 0, 0]);
+      globalThis.first ??= new WeakRef(shape);
+      export default await scene({ shape, camera: { position: [0, 0, 5], target: [0, 0, 0] }, background: "${color}", samples: 1 });`;
+    const { page, write } = await open({ "a.ts": version("#f00") });
+    const isHeld = () => page.requestGC().then(() => page.evaluate(() => first.deref() !== undefined));
+    expect(await isHeld()).toBe(true);
+    write("a.ts", version("#00f"));
+    await expectColor(page, BLUE);
+    await eventually(isHeld).toBe(false);
+  });
+
   test("edits Shadertoy's JSON pass by pass, shows a buffer, and exports what is shown", async () => {
     const buffer = { id: "4dXGR8", channel: 0, type: "buffer" };
     const json = (color) =>

@@ -26,6 +26,9 @@ export const notUnicode = (path: string): string =>
 export const needsBrowser = (reason: string): string =>
   `${reason} The studio runs a scene in the browser, so it cannot use Node's modules.`;
 
+export const remoteImport = (address: string): string =>
+  `The studio uses no network, so it cannot import ${address}. Install the package, or save the file beside the scene.`;
+
 export const stopped = (): string =>
   "The studio has stopped. Start it again and open the address that it prints. Unsaved edits are kept.";
 

@@ -46,7 +46,10 @@ async function runScene({ name, code }: SceneRecipe): Promise<Scene> {
   if (code.includes("marchlight/glsl"))
     Reflect.set(globalThis, Symbol.for("marchlight/glsl"), await import("../../glsl.ts"));
   const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-  const exported = await (await import(address).finally(() => URL.revokeObjectURL(address))).default;
+  const { default: run } = await import(address).finally(() => URL.revokeObjectURL(address));
+  const exported = await new Promise((resolve, reject) => {
+    run((module: { default: unknown }) => resolve(module.default)).catch(reject);
+  });
   if (!(exported instanceof Scene || exported instanceof Figure)) fail(sceneHostMessages.notAScene(name, exported));
   return sceneOf(exported as Scene | Shape);
 }

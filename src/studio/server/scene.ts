@@ -11,16 +11,29 @@ import type { Reader } from "./reader.ts";
 const SEEDED_RANDOM =
   "let marchlightSeed = 123456789; const marchlightRandom = () => (marchlightSeed = marchlightSeed * 48271 % 2147483647) / 2147483647;";
 
+const ENTRY = "marchlight:entry";
+
+/** A page can never free a module's variables, so the scene's are those of a function. */
+const AS_FUNCTION = {
+  entryPoints: undefined,
+  stdin: { contents: `import * as exported from "${ENTRY}"; marchlightTake(exported);` },
+  banner: { js: `export default async (marchlightTake) => { ${SEEDED_RANDOM}` },
+  footer: { js: "};" },
+};
+
 /** Reads the user's own files through the project. Packages are left to esbuild. */
 const throughReader = (entry: string, reader: Reader): Plugin => ({
   name: "project",
   setup(bundler) {
     const isOwn = (path: string): boolean => !relative(dirname(entry), path).split(sep).includes("node_modules");
-    bundler.onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
+    bundler.onResolve({ filter: new RegExp(`^${ENTRY}$`) }, () => ({ path: entry }));
+    bundler.onResolve({ filter: /^(https?:)?\/\// }, ({ path }) => ({
+      errors: [{ text: messages.remoteImport(path) }],
+    }));
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
       // A folder changes when a file that is still missing appears in it.
-      if (path.startsWith(".") && kind !== "entry-point" && isOwn(resolveDir))
-        reader.watch(dirname(join(resolveDir, path)));
-      return kind === "entry-point" ? { path: entry } : undefined;
+      if (isOwn(resolveDir)) reader.watch(dirname(join(resolveDir, path)));
+      return undefined;
     });
     bundler.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
       const contents = isOwn(path) ? reader.read(relative(".", path).replaceAll(sep, "/")) : undefined;
@@ -33,9 +46,9 @@ export async function buildScene(name: string, reader: Reader): Promise<Compiled
   const usual = bundling(name);
   const { outputFiles } = await build({
     ...usual,
+    ...AS_FUNCTION,
     platform: "browser",
     target: "es2023",
-    banner: { js: SEEDED_RANDOM },
     define: { ...usual.define, "Math.random": "marchlightRandom" },
     sourcemap: "external",
     sourcesContent: false,
