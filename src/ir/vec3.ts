@@ -8,6 +8,7 @@ export const add = (a: Vec3, b: Vec3, times = 1): Vec3 => [
 ];
 export const subtract = (a: Vec3, b: Vec3): Vec3 => add(a, b, -1);
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const cross = ([a, b, c]: Vec3, [x, y, z]: Vec3): Vec3 => [b * z - c * y, c * x - a * z, a * y - b * x];
 export const lengthOf = (a: Vec3): number => Math.hypot(...a);
 export const gap = (a: Vec3, b: Vec3): number => lengthOf(subtract(a, b));
 export const isFinitePoint = (a: Vec3): boolean => a.every(Number.isFinite);

@@ -9,6 +9,7 @@ import { finite } from "../scene/field/linker.ts";
 import { cornersOf } from "../scene/forms/extent.ts";
 import { evaluate } from "../scene/formula/evaluate.ts";
 import type { Scene } from "../scene/scene.ts";
+import { queue } from "../web/queue.ts";
 import type { CompiledField } from "./field.ts";
 
 /** All that a field reads at one moment. A buffer that has not changed is the same array as before. */
@@ -46,6 +47,7 @@ export class Feed implements Resource {
   private readonly scene: Scene;
   private readonly field: CompiledField;
   private readonly deliver: (values: Values) => void;
+  private readonly inTurn = queue();
   private pruning: readonly [Preparer, Preparation] | undefined;
   private waiting: FrameState | undefined;
 
@@ -63,7 +65,7 @@ export class Feed implements Resource {
     }
     const isQueued = this.waiting !== undefined;
     this.waiting = state;
-    if (!isQueued) this.inTurn(() => this.prepare(data));
+    if (!isQueued) this.settled = this.inTurn(() => this.prepare(data));
   }
 
   dispose(): void {
@@ -72,10 +74,6 @@ export class Feed implements Resource {
       for (const resource of this.pruning?.toReversed() ?? []) resource.dispose();
       this.pruning = undefined;
     });
-  }
-
-  private inTurn(work: () => Promise<void>): void {
-    this.settled = this.settled.then(work, work);
   }
 
   private async prepare(data: SceneData): Promise<void> {

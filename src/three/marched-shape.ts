@@ -34,6 +34,9 @@ export interface ShapeIntersection extends Intersection<MarchedShape> {
 /** In the shape's own units: where a `Raycaster` gives up, and the size from which a shape counts as endless. */
 const FAR = 1e6;
 
+/** So that clones compile nothing. */
+const FIELDS = new WeakMap<Scene, CompiledField>();
+
 /** A shape as an object in a three.js scene. Its geometry is only a rectangle, through which rays are marched. */
 export class MarchedShape extends Mesh<PlaneGeometry, MeshStandardMaterial> {
   readonly shape: Shape;
@@ -51,7 +54,8 @@ export class MarchedShape extends Mesh<PlaneGeometry, MeshStandardMaterial> {
     super(new PlaneGeometry(), new MeshStandardMaterial({ roughness: 1, metalness: 1, ...sides }));
     this.source = scene;
     this.shape = scene.shape;
-    this.field = compileField(scene, reservedWords());
+    this.field = FIELDS.get(scene) ?? compileField(scene, reservedWords());
+    FIELDS.set(scene, this.field);
     this.uniforms = new FieldUniforms(this.field.glsl);
     const marched = [this.field, this.uniforms.byName] as const;
     marching(this.material, "color", ...marched);

@@ -6,7 +6,7 @@ import { type IUniform, type Material, ShaderChunk } from "three";
 import type { CompiledField } from "./field.ts";
 
 /** `color` is the standard material. The others draw shadow maps: `distance` a point light's, `depth` all the rest. */
-export type Role = "color" | "depth" | "distance";
+type Role = "color" | "depth" | "distance";
 
 /** Covers the box's rectangle on the screen. Unlike the box's own faces, that holds with the camera inside it. */
 const VERTEX = /* glsl */ `

@@ -4,7 +4,7 @@ import { dollied, orbited, panned } from "./orbit.ts";
 
 type Move = (pose: Pose) => Pose;
 
-export interface Rig {
+interface Rig {
   isActive(): boolean;
   move(change: Move): void;
   reset(): void;

@@ -3,7 +3,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { EntryPoint, Texture, Variable } from "../ir/nodes.ts";
 import { FLOAT, VEC2 } from "../ir/types.ts";
 import { EXPOSURE, pixelEntry } from "../render/look.ts";
-import type { Playable, Preparer } from "../render/playable.ts";
+import type { Playable } from "../render/playable.ts";
 
 /** Moves every pixel's sample. It is set as a parameter of the same name. */
 export const JITTER: Variable = { name: "marchlightJitter", type: VEC2, space: "uniform" };
@@ -22,26 +22,13 @@ export const jitterOf = (sample: number): number[] =>
 export const blendEntry = (): EntryPoint =>
   pixelEntry("blend", (b, at) => texelOf(MEAN, at).mix(texelOf(SAMPLE, at), b.ref(WEIGHT).get()));
 
-/** Pruned lists do not depend on the resolution, so they outlive the playback of any one size. */
-function shared(preparer: Preparer): Preparer {
-  const preparation = preparer.open();
-  return {
-    open: () => ({ prepare: (frame) => preparation.prepare(frame), dispose() {} }),
-    dispose() {
-      preparation.dispose();
-      preparer.dispose();
-    },
-  };
-}
-
 /** One kernel serves both moving frames and a still's samples, so refining compiles nothing large. */
 export function liveProgram(program: Playable, isRefined: boolean): Playable {
-  const preparer = program.preparer?.bind(program);
   const passes = program.passes.map((pass) => {
     if (!isRefined || pass.target !== "image") return pass;
     const entry = pixelEntry("jittered", (b, at) => b.call(pass.entry.main, at.add(b.ref(JITTER).get())));
     const input = { uniform: JITTER, source: { kind: "parameter", name: JITTER.name } } as const;
     return { ...pass, entry, inputs: [...pass.inputs, input] };
   });
-  return { ...program, passes, samples: 1, preparer: preparer && (async (device) => shared(await preparer(device))) };
+  return { ...program, passes, samples: 1 };
 }

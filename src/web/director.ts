@@ -3,6 +3,7 @@ import type { Texels } from "../render/device.ts";
 import type { FrameState, Size } from "../render/state.ts";
 import { Governor } from "./governor.ts";
 import type { Frame, Projector } from "./projector.ts";
+import { type Queue, queue } from "./queue.ts";
 import { isSameSize, scaled, type Viewport } from "./viewport.ts";
 
 export interface Stats extends Size {
@@ -51,15 +52,15 @@ export class Director {
   private isWoken = false;
   private still: AbortController | undefined;
   /** Frames are drawn one at a time, so that a slow device is never buried in them. */
-  private queue: Promise<unknown>;
+  private readonly inTurn: Queue;
 
   /** Nothing is drawn until `after` resolves. */
-  constructor(projector: Projector, hand: Stagehand, after: Promise<unknown> = Promise.resolve()) {
+  constructor(projector: Projector, hand: Stagehand, after?: Promise<unknown>) {
     const { width, height } = hand.viewport.size;
     const { longestMs, firstPixels } = projector.screen;
     this.projector = projector;
     this.hand = hand;
-    this.queue = after;
+    this.inTurn = queue(after);
     // A change of size would wipe the buffers' history.
     if (hand.budgetMs && projector.feedback.length === 0)
       this.governor = new Governor(hand.budgetMs, longestMs, firstPixels / (width * height));
@@ -114,7 +115,7 @@ export class Director {
   snapshot(): Promise<ImageData> {
     return this.inTurn(async () => {
       const { size } = this.hand.viewport;
-      if (this.isStale || !isSameSize(size, this.last?.size)) await this.drawNew(size);
+      if (this.isStale || this.projector.isDirect || !isSameSize(size, this.last?.size)) await this.drawNew(size, true);
       for (let next = this.nextSample(); next; next = this.nextSample()) await this.draw(next);
       return this.projector.readPicture();
     });
@@ -127,25 +128,24 @@ export class Director {
     return this.inTurn(async () => this.projector.dispose());
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
   /** Does one refresh's work, and says whether there may be more. */
   private async advance(): Promise<boolean> {
     const { governor, hand, last } = this;
     if (this.isStopped || this.projector.screen.isLost()) return false;
-    const { size } = hand.viewport;
     if (!last || this.isStale || (hand.isPlaying() && this.projector.show.isAnimated)) {
-      const ms = await this.drawNew(scaled(size, governor?.movingScale ?? 1));
+      const ms = await this.drawNew(scaled(hand.viewport.size, governor?.movingScale ?? 1));
       // A driver finishes compiling in the first frame, whose time therefore says nothing.
       if (last) governor?.recordMoving(ms);
       else if (governor) this.isStale = true;
       return true;
     }
-    const full = scaled(size, governor?.stillScale ?? 1);
+    return this.improveStill(last);
+  }
+
+  /** Draws the last frame again at full resolution, or adds a sample to it. */
+  private async improveStill(last: Frame): Promise<boolean> {
+    const { governor, hand } = this;
+    const full = scaled(hand.viewport.size, governor?.stillScale ?? 1);
     const isSharp = last.size.width >= full.width;
     const next = isSharp ? this.nextSample() : { ...last, size: full, sample: 0 };
     if (!next) return this.isStale;
@@ -170,14 +170,14 @@ export class Director {
     return { ...given, frame: this.frame, timeDelta: elapsed > 0 ? elapsed : 1 / 60 };
   }
 
-  private drawNew(size: Size): Promise<number> {
+  private drawNew(size: Size, isKept = false): Promise<number> {
     const { hand, projector } = this;
     // Shaders fill their buffers in frame 0, and a new size has emptied them.
     if (projector.feedback.length > 0 && !isSameSize(size, projector.size)) this.frame = 0;
     this.isStale = false;
     const state = this.nextState(size);
     if (hand.isPlaying() || projector.feedback.length > 0) this.frame++;
-    return this.draw({ state, size, sample: 0, pass: hand.pass() });
+    return this.draw({ state, size, sample: 0, pass: hand.pass(), isKept });
   }
 
   private async draw(frame: Frame): Promise<number> {

@@ -8,14 +8,15 @@ export interface FileOptions {
   readonly locate?: (path: string) => string | URL | undefined;
 }
 
-/** A path that a shader wrote, in which `%`, `#` and `?` are ordinary characters unless it is a whole address. */
-const addressOf = (path: string, base: string | URL): URL =>
-  new URL(/^\w{2,}:/.test(path) ? path : path.replace(/[%#?]/g, encodeURIComponent), new URL(base, document.baseURI));
+/** In a path that a shader wrote, `%`, `#` and `?` are ordinary characters unless it is a whole address. */
+const escaped = (path: string): string => (/^\w{2,}:/.test(path) ? path : path.replace(/[%#?]/g, encodeURIComponent));
 
-export const locatorOf = (
-  { base, locate }: FileOptions,
-  rename = (path: string): string => path,
-): FileOptions["locate"] => locate ?? (base === undefined ? undefined : (path) => addressOf(rename(path), base));
+/** Where a file is, if the options say. `besideBase` is its path from `base`. */
+export function addressOf(path: string, { base, locate }: FileOptions, besideBase = path): URL | undefined {
+  if (!locate) return base === undefined ? undefined : new URL(escaped(besideBase), new URL(base, document.baseURI));
+  const located = locate(path);
+  return located ? new URL(located, document.baseURI) : undefined;
+}
 
 /** Gives nothing if there is no such file. Servers of single-page apps say that by sending their page. */
 export async function fetchFile(url: URL): Promise<Blob | undefined> {

@@ -3,6 +3,7 @@ import * as messages from "../diagnostics/messages/web-files.ts";
 import type { MarchLightElement } from "./element.ts";
 import type { MountOptions } from "./options.ts";
 import { mount, type Player } from "./player.ts";
+import { release } from "./release.ts";
 import type { Source } from "./show.ts";
 
 const STYLE = `
@@ -105,8 +106,7 @@ export class Host {
     this.player = undefined;
     player?.dispose();
     player?.canvas.remove();
-    // A page may have only a few contexts, and the collector is slow to free one.
-    if (player?.program) player.canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    if (player?.program) release(player.canvas.getContext("webgl2"));
   }
 
   private attempt(work: () => Promise<void>): void {

@@ -4,20 +4,15 @@ import { damagedImage } from "../diagnostics/messages/node.ts";
 import * as messages from "../diagnostics/messages/web-files.ts";
 import type { Channel } from "../ir/program.ts";
 import { decodeVolume, fileNameOf, type Layer, stackLayers } from "../render/decode.ts";
-import type { Media, MediaLoader } from "../render/media.ts";
+import type { Media } from "../render/media.ts";
 import { placeholderMedia } from "../render/placeholder.ts";
-import { type FileOptions, fetchFile, locatorOf } from "./fetch.ts";
-
-export interface MediaOptions extends Pick<FileOptions, "locate"> {
-  /** Uses noise for what is missing, and silence for sound. */
-  readonly placeholders?: boolean;
-}
+import { addressOf, type FileOptions, fetchFile } from "./fetch.ts";
+import { release } from "./release.ts";
 
 /** A 2D canvas multiplies colours by alpha, which ruins textures that hold data. WebGL does not. */
 function bytesOf(bitmap: ImageBitmap): Uint8Array {
   const { width, height } = bitmap;
-  const canvas = new OffscreenCanvas(1, 1);
-  const gl = canvas.getContext("webgl");
+  const gl = new OffscreenCanvas(1, 1).getContext("webgl");
   if (!gl) {
     const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
     context.drawImage(bitmap, 0, 0);
@@ -29,8 +24,7 @@ function bytesOf(bitmap: ImageBitmap): Uint8Array {
   gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
   gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
-  // A page may have only a few contexts at once.
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
+  release(gl);
   return bytes;
 }
 
@@ -45,37 +39,24 @@ async function decodeImage(file: Blob, path: string, flip: boolean): Promise<Lay
   return layer;
 }
 
-const createMediaLoader =
-  ({ locate, placeholders }: MediaOptions = {}): MediaLoader =>
-  async (channel) => {
-    const { source, texture } = channel;
-    const lacking = (problem: string): Media => (placeholders ? placeholderMedia(channel) : fail(problem));
-    if (source.kind !== "media")
-      return lacking(messages.liveMedia(texture.name, source.kind === "live" ? source.medium : source.kind));
-
-    const { paths, flip } = source;
-    const addresses = paths.map((path) => locate?.(path)).map((at) => at && new URL(at, document.baseURI));
-    const files = await Promise.all(addresses.map((address) => address && fetchFile(address)));
-    if (!files.every((file) => file instanceof Blob)) {
-      const missing = files.findIndex((file) => !file);
-      const address = addresses[missing];
-      return lacking(
-        address
-          ? messages.cannotFetch(address.href, messages.notFound())
-          : messages.noMedia(texture.name, paths[missing]),
-      );
-    }
-    if (texture.dimension === "3d")
-      return decodeVolume(new Uint8Array(await files[0].arrayBuffer()), paths[0], texture);
-    return stackLayers(await Promise.all(files.map((file, i) => decodeImage(file, paths[i], flip))), paths, texture);
-  };
-
 /** Fetches from around `base`. Media that a JSON file names are looked for only in the `media` folder there. */
-export function fetchMedia(
+export async function fetchMedia(
   channel: Channel,
   options: FileOptions & { readonly placeholderMedia?: boolean },
 ): Promise<Media> {
-  const isConfined = channel.source.kind === "media" && channel.source.confined;
-  const locate = locatorOf(options, (path) => (isConfined ? `media/${fileNameOf(path)}` : path));
-  return createMediaLoader({ locate, placeholders: options.placeholderMedia })(channel);
+  const { source, texture } = channel;
+  const lacking = (problem: string): Media => (options.placeholderMedia ? placeholderMedia(channel) : fail(problem));
+  if (source.kind !== "media")
+    return lacking(messages.liveMedia(texture.name, source.kind === "live" ? source.medium : source.kind));
+
+  const { paths, flip, confined } = source;
+  const addresses = paths.map((path) => addressOf(path, options, confined ? `media/${fileNameOf(path)}` : path));
+  const files = await Promise.all(addresses.map((address) => address && fetchFile(address)));
+  if (!files.every((file) => file instanceof Blob)) {
+    const missing = files.findIndex((file) => !file);
+    const address = addresses[missing];
+    return lacking(address ? messages.notFound(address.href) : messages.noMedia(texture.name, paths[missing]));
+  }
+  if (texture.dimension === "3d") return decodeVolume(new Uint8Array(await files[0].arrayBuffer()), paths[0], texture);
+  return stackLayers(await Promise.all(files.map((file, i) => decodeImage(file, paths[i], flip))), paths, texture);
 }

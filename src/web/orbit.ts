@@ -1,55 +1,47 @@
 /** Ways of moving a camera around its target. */
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/web.ts";
+import { across, add, cross, dot, gap, isFinitePoint, lengthOf, subtract, unit, type Vec3 } from "../ir/vec3.ts";
 import { checkRange } from "../render/limits.ts";
 import type { Pose } from "../scene/picture/lens.ts";
-
-type Triple = Pose["position"];
-
-const along = (from: Triple, direction: Triple, length: number): Triple =>
-  from.map((part, axis) => part + length * direction[axis]) as Triple;
-const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = ([a, b, c]: Triple, [x, y, z]: Triple): Triple => [b * z - c * y, c * x - a * z, a * y - b * x];
-const unit = (v: Triple): Triple => along([0, 0, 0], v, 1 / Math.hypot(...v));
 
 /** In radians. At the pole itself, the picture would spin. */
 const POLE_MARGIN = 0.01;
 const [NEAREST, FARTHEST] = [1e-4, 1e6];
 
 /** The camera's own axes, chosen as a scene's lens chooses them, and its distance from the target. */
-function frameOf({ position, target, up }: Pose): { right: Triple; above: Triple; back: Triple; distance: number } {
-  const offset = along(position, target, -1);
-  const back = unit(offset);
-  const across = cross(up, back);
-  const fallback: Triple = Math.abs(back[0]) < 0.9 ? [1, 0, 0] : [0, 0, 1];
-  const right = unit(dot(across, across) > 1e-12 ? across : cross(cross(back, fallback), back));
-  return { right, above: cross(back, right), back, distance: Math.hypot(...offset) };
+function frameOf({ position, target, up }: Pose): { right: Vec3; above: Vec3; back: Vec3; distance: number } {
+  const back = unit(subtract(position, target)) ?? [0, 0, 1];
+  const sideways = cross(up, back);
+  const fallback: Vec3 = Math.abs(back[0]) < 0.9 ? [1, 0, 0] : [0, 0, 1];
+  const right = unit(lengthOf(sideways) > 1e-6 ? sideways : across(fallback, back)) as Vec3;
+  return { right, above: cross(back, right), back, distance: gap(position, target) };
 }
 
 /** Goes to the right around the target, and up over it, by two angles. */
 export function orbited(pose: Pose, turn: number, rise: number): Pose {
   const { right, back, distance } = frameOf(pose);
-  const up = unit(pose.up);
+  const up = unit(pose.up) ?? [0, 1, 0];
   const level = cross(right, up);
   const steepest = Math.PI / 2 - POLE_MARGIN;
   const elevation = Math.min(Math.max(Math.atan2(dot(back, up), dot(back, level)) + rise, -steepest), steepest);
   const radius = distance * Math.cos(elevation);
-  const centre = along(pose.target, up, distance * Math.sin(elevation));
-  return { ...pose, position: along(along(centre, level, radius * Math.cos(turn)), right, radius * Math.sin(turn)) };
+  const centre = add(pose.target, up, distance * Math.sin(elevation));
+  return { ...pose, position: add(add(centre, level, radius * Math.cos(turn)), right, radius * Math.sin(turn)) };
 }
 
 /** Slides the camera and its target right and up, in picture heights. */
 export function panned(pose: Pose, x: number, y: number): Pose {
   const { right, above, distance } = frameOf(pose);
   const height = 2 * distance * Math.tan((pose.fov * Math.PI) / 360);
-  const slid = (point: Triple): Triple => along(along(point, right, x * height), above, y * height);
+  const slid = (point: Vec3): Vec3 => add(add(point, right, x * height), above, y * height);
   return { ...pose, position: slid(pose.position), target: slid(pose.target) };
 }
 
 /** Multiplies the distance to the target. */
 export function dollied(pose: Pose, factor: number): Pose {
   const { back, distance } = frameOf(pose);
-  return { ...pose, position: along(pose.target, back, Math.min(Math.max(distance * factor, NEAREST), FARTHEST)) };
+  return { ...pose, position: add(pose.target, back, Math.min(Math.max(distance * factor, NEAREST), FARTHEST)) };
 }
 
 /** From the world to the camera, in columns. */
@@ -62,7 +54,7 @@ export function viewMatrixOf(pose: Pose): number[] {
 
 /** A pose with some of its parts replaced by the user's. */
 export function reposed(pose: Pose, { position = pose.position, target = pose.target, fov }: Partial<Pose>): Pose {
-  const isPoint = (point: Triple): boolean => point?.length === 3 && point.every(Number.isFinite);
+  const isPoint = (point: Vec3): boolean => point?.length === 3 && isFinitePoint(point);
   if (!isPoint(position) || !isPoint(target) || `${position}` === `${target}`) fail(messages.badCamera());
   return {
     position: [...position],

@@ -67,8 +67,7 @@ export class Player extends EventTarget {
     const isActive = (): boolean => this.hasControls && this.settings.show?.pose !== undefined;
     const move = (change: (pose: Pose) => Pose): void => this.aim(change(this.camera as Pose));
     attachControls(canvas, { isActive, move, reset: () => this.resetCamera() }, signal);
-    // Unless its loss is cancelled, the browser never restores a context.
-    canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), { signal });
+    canvas.addEventListener("webglcontextlost", (event) => this.lose(event), { signal });
     canvas.addEventListener("webglcontextrestored", () => this.restore().catch(this.hand.onError), { signal });
     this.ready = source !== undefined ? this.load(source, options) : Promise.resolve(false);
   }
@@ -184,7 +183,7 @@ export class Player extends EventTarget {
   private async start(show: Show, isWanted: () => boolean): Promise<boolean> {
     if (show.takes.drag || show.takes.keys) await this.listen();
     if (!isWanted()) return false;
-    this.screen ??= openScreen(this.canvas, this.options.backend ?? "auto");
+    this.screen ??= openScreen(this.canvas, this.options.backend ?? "auto", this.life.signal);
     const opened = this.screen;
     const projector = new Projector(await opened, show, this.options.refine);
     try {
@@ -205,6 +204,13 @@ export class Player extends EventTarget {
     const { ShaderInput } = await import("./input.ts");
     const listener = (): Show | undefined => (this.hasControls ? this.settings.show : undefined);
     this.input ??= new ShaderInput(this.canvas, listener, () => this.director?.invalidate(), this.life.signal);
+  }
+
+  private lose(event: Event): void {
+    // Unless its loss is cancelled, the browser never restores a context.
+    event.preventDefault();
+    // Once it is back, the context would refuse to delete what it had before.
+    this.director?.stop();
   }
 
   private async restore(): Promise<void> {

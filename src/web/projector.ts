@@ -19,18 +19,22 @@ export interface Frame {
   readonly sample: number;
   /** Shown in place of the image. */
   readonly pass?: Pass;
+  /** Whether `readPicture` may follow. */
+  readonly isKept?: boolean;
   readonly signal?: AbortSignal;
 }
 
 const STILL_SAMPLES = 16;
 
-/** One show on one screen. It draws off screen, so the canvas only ever gets whole pictures. */
+/** One show on one screen. The canvas only ever gets whole pictures. */
 export class Projector implements Resource {
   readonly screen: Screen;
   readonly show: Show;
   readonly feedback: readonly Pass[];
   /** How many a still gets. */
   readonly samples: number;
+  /** Whether a frame can go straight to the canvas: no sample is added to it, and a snapshot can draw it again. */
+  readonly isDirect: boolean;
   private readonly renderer: Renderer;
   private readonly kernels = new ResourceCache();
   private playback: Playback | undefined;
@@ -46,6 +50,7 @@ export class Projector implements Resource {
     this.show = show;
     this.feedback = program.passes.filter(({ name }) => fed.has(name));
     this.samples = fed.size > 0 ? 1 : wanted === true ? STILL_SAMPLES : wanted || 1;
+    this.isDirect = fed.size === 0 && this.samples === 1 && screen.showDirectly !== undefined;
     this.renderer = new Renderer(screen.device, liveProgram(program, this.samples > 1), { loadMedia });
   }
 
@@ -64,29 +69,21 @@ export class Projector implements Resource {
     this.images = [];
   }
 
-  async draw({ state, size, sample, pass, signal }: Frame): Promise<void> {
+  async draw({ state, size, sample, pass, isKept, signal }: Frame): Promise<void> {
     if (!isSameSize(size, this.size)) this.rewind();
     this.playback ??= this.renderer.open(size.width, size.height);
-    const { playback, images } = this;
-    const shape = { ...size, dimension: "2d", format: "rgba8", depth: 1, mipmaps: false } as const;
-    while (images.length < (sample > 0 ? 3 : 1)) images.push(this.screen.device.createImage(shape));
-    const [picture, spare, fresh] = images;
-
+    const { playback, images, screen } = this;
     const parameters = new Map(state.parameters).set(JITTER.name, jitterOf(sample));
-    const target = pass ? undefined : sample > 0 ? fresh : picture;
-    await playback.draw({ ...state, parameters }, { target, look: this.renderer.defaultLook, signal });
-    if (pass) {
-      const { PASS, passEntry, SIZE } = await import("./pass-view.ts");
-      const image = playback.imageOf(pass);
-      const { dimension } = image.shape;
-      const uniforms = { [SIZE.name]: [size.width, size.height] };
-      await this.run(dimension, () => passEntry(dimension), picture, { [PASS.name]: image }, uniforms);
-    } else if (sample > 0) {
-      const sources = { [MEAN.name]: picture, [SAMPLE.name]: fresh };
-      await this.run("blend", blendEntry, spare, sources, { [WEIGHT.name]: [1 / (sample + 1)] });
-      this.images = [spare, picture, fresh];
-    }
-    await this.screen.show(this.images[0]);
+    const drawTo = (target?: DeviceImage): Promise<void> =>
+      playback.draw({ ...state, parameters }, { target, look: this.renderer.defaultLook, signal });
+    if (this.isDirect && !pass && !isKept) return screen.showDirectly?.(size, drawTo);
+
+    const shape = { ...size, dimension: "2d", format: "rgba8", depth: 1, mipmaps: false } as const;
+    while (images.length < (sample > 0 ? 3 : 1)) images.push(screen.device.createImage(shape));
+    if (pass) await drawTo().then(() => this.showPass(playback.imageOf(pass)));
+    else if (sample > 0) await drawTo(images[2]).then(() => this.blend(sample));
+    else await drawTo(images[0]);
+    await screen.show(this.images[0]);
   }
 
   readPicture(): Promise<ImageData> {
@@ -105,6 +102,20 @@ export class Projector implements Resource {
     this.rewind();
     this.kernels.dispose();
     this.renderer.dispose();
+  }
+
+  private async showPass(image: DeviceImage): Promise<void> {
+    const { PASS, passEntry, SIZE } = await import("./pass-view.ts");
+    const [{ dimension }, [picture]] = [image.shape, this.images];
+    const uniforms = { [SIZE.name]: [picture.shape.width, picture.shape.height] };
+    await this.run(dimension, () => passEntry(dimension), picture, { [PASS.name]: image }, uniforms);
+  }
+
+  private async blend(sample: number): Promise<void> {
+    const [picture, spare, fresh] = this.images;
+    const sources = { [MEAN.name]: picture, [SAMPLE.name]: fresh };
+    await this.run("blend", blendEntry, spare, sources, { [WEIGHT.name]: [1 / (sample + 1)] });
+    this.images = [spare, picture, fresh];
   }
 
   private async run(

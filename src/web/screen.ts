@@ -1,7 +1,7 @@
 import type { Device, DeviceImage } from "../render/device.ts";
 import { gatherRows } from "../render/gpu-images.ts";
 import type { Size } from "../render/state.ts";
-import { isSameSize } from "./viewport.ts";
+import { WebGlDevice } from "../render/webgl/device.ts";
 
 /** A device, and the way from its images to a canvas. */
 export interface Screen {
@@ -11,13 +11,26 @@ export interface Screen {
   /** How long one draw may take. */
   readonly longestMs: number;
   isLost(): boolean;
+  /** Has `draw` paint the canvas itself, which saves a copy but leaves no image to read. It resolves as `show` does. */
+  showDirectly?(size: Size, draw: (target: DeviceImage) => Promise<void>): Promise<void>;
   /** Gives the canvas an 8-bit image's size and content. Resolves when all the work behind it is done. */
   show(image: DeviceImage): Promise<void>;
 }
 
-/** Setting a canvas's size clears it, even if the size is the same. */
-export function fit(canvas: HTMLCanvasElement, { width, height }: Size): void {
-  if (!isSameSize(canvas, { width, height })) Object.assign(canvas, { width, height });
+export function webGlScreenOf(gl: WebGL2RenderingContext): Screen & { readonly device: WebGlDevice } {
+  const device = new WebGlDevice(gl);
+  return {
+    device,
+    firstPixels: 100_000,
+    // Drivers reset a GPU that has been busy for two seconds.
+    longestMs: 1000,
+    isLost: () => gl.isContextLost(),
+    showDirectly: (size, draw) => draw(device.canvasImage(size)).then(() => device.finished()),
+    show(image) {
+      device.present(image);
+      return device.finished();
+    },
+  };
 }
 
 export async function imageDataOf(image: DeviceImage): Promise<ImageData> {

@@ -5,39 +5,44 @@ import type { SourceFile } from "../diagnostics/span.ts";
 import type { Program } from "../ir/program.ts";
 import { loadProject } from "../project/load.ts";
 import type { ProjectOptions } from "../project/options.ts";
-import { type FileOptions, fetchFile, locatorOf } from "./fetch.ts";
+import { addressOf, type FileOptions, fetchFile } from "./fetch.ts";
 
-const fetchText = async (url: URL): Promise<string | undefined> => (await fetchFile(url))?.text();
+const fetchText = async (url: URL | undefined): Promise<string | undefined> => url && (await fetchFile(url))?.text();
 
 async function fileOf(source: string | SourceFile | URL): Promise<SourceFile> {
   if (source instanceof URL) {
-    const text = (await fetchText(source)) ?? fail(messages.cannotFetch(source.href, messages.notFound()));
+    const text = (await fetchText(source)) ?? fail(messages.notFound(source.href));
     return { name: source.pathname.startsWith("/") ? decodeURI(source.pathname) : "shader", text };
   }
   if (typeof source !== "string") return source;
   return /^[^\s;]+\.\w+$/.test(source) ? fail(messages.addressAsText(source)) : { name: "shader", text: source };
 }
 
-/** The front end cannot wait for a file. It stops at the first that is not yet here, and starts again with it. */
+/**
+ * The front end cannot wait for a file. Those that are not yet here read as empty, and are then fetched together for
+ * another attempt, so there is one attempt for each level of includes.
+ */
 export async function loadShader(
   source: string | SourceFile | URL,
   { project: options = {}, ...files }: FileOptions & { readonly project?: ProjectOptions },
 ): Promise<Program> {
   const file = await fileOf(source);
-  const locate = locatorOf(files);
-  if (!locate || options.read) return loadProject(file, options);
-  const texts = new Map<string, string | undefined>([[file.name, file.text]]);
+  if (options.read || (files.base ?? files.locate) === undefined) return loadProject(file, options);
+  const fetched = new Map<string, PromiseSettledResult<string | undefined>>();
+  fetched.set(file.name, { status: "fulfilled", value: file.text });
   for (;;) {
-    let wanted: string | undefined;
+    const wanted = new Set<string>();
     const read = (path: string): string | undefined => {
-      if (texts.has(path)) return texts.get(path);
-      wanted ??= path;
-      return fail(path);
+      const outcome = fetched.get(path);
+      if (!outcome) wanted.add(path);
+      // An earlier attempt may have asked under an `#if` that was wrong, so a failure counts only when it is read.
+      if (outcome?.status === "rejected") throw outcome.reason;
+      return outcome ? outcome.value : "";
     };
     const attempt = loadProject(file, { ...options, read });
     await Promise.allSettled([attempt]);
-    if (wanted === undefined) return attempt;
-    const address = locate(wanted);
-    texts.set(wanted, address && (await fetchText(new URL(address, document.baseURI))));
+    if (wanted.size === 0) return attempt;
+    const outcomes = await Promise.allSettled([...wanted].map(async (path) => fetchText(addressOf(path, files))));
+    for (const [i, path] of [...wanted].entries()) fetched.set(path, outcomes[i]);
   }
 }

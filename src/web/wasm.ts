@@ -4,7 +4,8 @@ import * as messages from "../diagnostics/messages/web.ts";
 import { CpuDevice } from "../render/cpu/device.ts";
 import { LocalExecutor } from "../render/cpu/local-executor.ts";
 import type { ComputeDevice } from "../render/device.ts";
-import { fit, imageDataOf, type Screen } from "./screen.ts";
+import { fit } from "../render/webgl/image.ts";
+import { imageDataOf, type Screen } from "./screen.ts";
 
 export const openWasmDevice = (): ComputeDevice => new CpuDevice(new LocalExecutor());
 

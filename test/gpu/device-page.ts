@@ -39,9 +39,9 @@ export async function show(text: string, isAside = false): Promise<Uint8Array> {
   const renderer = await open(text);
   const look = renderer.defaultLook;
   const playback = renderer.open(gl.drawingBufferWidth, gl.drawingBufferHeight);
-  const target = isAside ? playback.createPicture(look) : device.canvasImage();
+  const target = isAside ? playback.createPicture(look) : device.canvasImage(gl.canvas);
   await playback.draw({ time: 0, timeDelta: 0, frame: 0 }, { target, look });
   if (isAside) device.present(target);
   await device.finished();
-  return (await device.canvasImage().read()) as Uint8Array;
+  return (await device.canvasImage(gl.canvas).read()) as Uint8Array;
 }

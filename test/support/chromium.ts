@@ -10,7 +10,7 @@ const candidates = (process.env.PATH ?? "")
   .split(delimiter)
   .flatMap((folder) => NAMES.map((name) => join(folder, name)));
 
-export const chromiumPath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
+const chromiumPath = process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
 
 /** For `describe.runIf`. In CI a missing browser is a failure. */
 export const hasChromium = Boolean(chromiumPath ?? process.env.CI);

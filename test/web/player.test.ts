@@ -241,17 +241,79 @@ describe.runIf(hasChromium)("a player", () => {
     const page = await open(CANVAS + CANVAS);
     const { devices, mean, spread } = await page.evaluate(async () => {
       const balls = Array.from({ length: 200 }, (_, i) => sphere(0.4).translate([i % 10, (i * 7) % 5, i / 20]));
-      const canvases = document.querySelectorAll("canvas");
-      const getContext = canvases[1].getContext.bind(canvases[1]);
-      canvases[1].getContext = (kind) => (kind === "webgl2" ? null : getContext(kind));
-      const players = [...canvases].map((canvas) => mount(canvas, union(balls, { blend: 0.2 }), { refine: 2 }));
-      const [a, b] = await Promise.all(players.map((p) => p.ready.then(async () => (await p.snapshot()).data)));
+      const show = async (canvas) => {
+        const player = mount(canvas, union(balls, { blend: 0.2 }), { refine: 2 });
+        await player.ready;
+        return { player, data: (await player.snapshot()).data };
+      };
+      const { player: first, data: a } = await show(canvas);
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === "webgl2" ? null : getContext.call(this, kind);
+      };
+      const { player: second, data: b } = await show(canvas.nextElementSibling);
       const mean = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
-      return { devices: players.map(({ stats }) => stats.device), mean, spread: 255 - Math.min(...a) };
+      return { devices: [first, second].map(({ stats }) => stats.device), mean, spread: 255 - Math.min(...a) };
     });
     expect(devices).toEqual([expect.stringMatching(/^WebGL2/), "wasm on 1 thread"]);
     expect(spread).toBeGreaterThan(100);
     expect(mean).toBeLessThan(0.5);
+  });
+
+  test("shows more players than the browser has contexts for, and recovers the context that they share", async () => {
+    const page = await open('<canvas width="8" height="8" style="float: left"></canvas>'.repeat(20));
+    await page.evaluate(async () => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (...given) {
+        if (!this.isConnected) globalThis.easel = this;
+        return getContext.apply(this, given);
+      };
+      const canvases = [...document.querySelectorAll("canvas")];
+      globalThis.players = canvases.map((each, i) =>
+        mount(each, shader(`${i}. / 255., iTime, p.y > 4.`), { autoplay: false }),
+      );
+      await Promise.all(players.map((player) => next(player, "frame")));
+    });
+    const topRow = async () => {
+      const shot = await page.screenshot({ clip: { x: 0, y: 1, width: 160, height: 1 } });
+      const data = await sharp(shot).removeAlpha().raw().toBuffer();
+      return Array.from({ length: 20 }, (_, i) => [...data.subarray(24 * i + 12, 24 * i + 15)]);
+    };
+    const expected = (green) => Array.from({ length: 20 }, (_, i) => [i, green, 255]);
+    expect(await topRow()).toEqual(expected(0));
+    await page.evaluate(async () => {
+      const loss = easel.getContext("webgl2").getExtension("WEBGL_lose_context");
+      loss.loseContext();
+      await next(easel, "webglcontextlost");
+      for (const player of players) player.seek(1);
+      await refreshes(2);
+      loss.restoreContext();
+    });
+    await expect.poll(topRow, PATIENT).toEqual(expected(255));
+  });
+
+  test("fetches a level of includes at a time, and minds no failure of one that turns out not to be needed", async () => {
+    const parts = Array.from({ length: 50 }, (_, i) => `part${i}.glsl`);
+    for (const [i, part] of parts.entries()) files.set(`/${part}`, `\ufeff#define PART${i} ${i}.\r\n`);
+    const head = `${parts.map((part) => `#include "${part}"\n`).join("")}#ifndef PART0\n#include "spare.glsl"\n#endif`;
+    const page = await open();
+    const outcome = await page.evaluate(async (head) => {
+      let [underWay, most] = [0, 0];
+      const { fetch } = globalThis;
+      globalThis.fetch = async (url) => {
+        most = Math.max(most, ++underWay);
+        return url.href.endsWith("spare.glsl")
+          ? new Response("", { status: 403 })
+          : fetch(url).finally(() => underWay--);
+      };
+      const player = mount(canvas, shader("PART7 / 255., PART49 / 255., 0", head), { base: location.href });
+      await player.ready;
+      const refusal = await player
+        .load('#include "spare.glsl"', { base: location.href })
+        .catch((error) => error.message);
+      return { most, refusal, color: pixel(await player.snapshot(), 0, 0) };
+    }, head);
+    expect(outcome).toEqual({ most: 51, refusal: expect.stringMatching(/spare\.glsl: HTTP 403/), color: [7, 49, 0] });
   });
 
   test("the element plays inline text and scene modules, and shows errors as text", async () => {

@@ -3,7 +3,7 @@ export const addressAsText = (text: string): string =>
 
 export const cannotFetch = (address: string, cause: string): string => `Cannot fetch ${address}: ${cause}.`;
 
-export const notFound = (): string => "the server has no such file";
+export const notFound = (address: string): string => cannotFetch(address, "the server has no such file");
 
 export const noMedia = (channel: string, path: string): string =>
   `${channel} needs ${path}. Say where it is with \`base\` or \`locate\`, or set \`placeholderMedia\`.`;

@@ -3,6 +3,7 @@ import * as messages from "../../diagnostics/messages/gpu.ts";
 import type { EntryPoint, Texture } from "../../ir/nodes.ts";
 import { writeFragmentShader } from "../../targets/glsl/write.ts";
 import type { Device, DeviceBuffer, DeviceImage, ImageShape, PixelKernel } from "../device.ts";
+import type { Size } from "../state.ts";
 import { WebGlBuffer } from "./buffer.ts";
 import { WebGlImage } from "./image.ts";
 import { WebGlKernel } from "./kernel.ts";
@@ -14,22 +15,15 @@ export const LIVE_LOOP_LIMIT = 2 ** 17;
 /** What a canvas's context needs. A multisampled drawing buffer could not be presented to. */
 export const CONTEXT_ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, stencil: false };
 
-export interface WebGlOptions {
-  /** The most iterations of loops without a small fixed count in one pixel. */
-  readonly loopLimit?: number;
-}
-
 /** Draws with a WebGL2 context, whose state it owns. After a lost context is restored, make a new device. */
 export class WebGlDevice implements Device {
   readonly description: string;
   /** Whether buffer passes and `rgba32f` pictures can be drawn. */
   readonly drawsFloats: boolean;
   private readonly gl: WebGL2RenderingContext;
-  private readonly loopLimit: number;
 
-  constructor(gl: WebGL2RenderingContext, { loopLimit = LIVE_LOOP_LIMIT }: WebGlOptions = {}) {
+  constructor(gl: WebGL2RenderingContext) {
     this.gl = gl;
-    this.loopLimit = loopLimit;
     const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
     this.description = `WebGL2 on ${gl.getParameter(name)}`;
     gl.disable(gl.DITHER);
@@ -48,31 +42,22 @@ export class WebGlDevice implements Device {
 
   async compilePixels(entry: EntryPoint, format: Texture["format"]): Promise<PixelKernel> {
     if (format === "rgba32f" && !this.drawsFloats) fail(messages.lacks("WebGL2", "EXT_color_buffer_float"));
-    const glsl = writeFragmentShader(entry, { loopLimit: this.loopLimit });
+    const glsl = writeFragmentShader(entry, { loopLimit: LIVE_LOOP_LIMIT });
     return new WebGlKernel(this.gl, await linkProgram(this.gl, glsl.source), glsl);
   }
 
-  /** The canvas at its present size, as an 8-bit picture to draw to. */
-  canvasImage(): DeviceImage {
-    const { drawingBufferWidth: width, drawingBufferHeight: height } = this.gl;
-    const shape: ImageShape = {
-      dimension: "2d",
-      format: "rgba8",
-      width,
-      height,
-      depth: 1,
-      mipmaps: false,
-      isPicture: true,
-    };
-    return new WebGlImage(this.gl, shape, true);
+  /** The canvas as an 8-bit picture. It takes this size, and so is cleared, only at the moment that it is drawn to. */
+  canvasImage({ width, height }: Size): WebGlImage {
+    const shape = { dimension: "2d", format: "rgba8", width, height, depth: 1, mipmaps: false } as const;
+    return new WebGlImage(this.gl, { ...shape, isPicture: true }, true);
   }
 
-  /** Copies a 2D image to a canvas of its size. */
+  /** Gives the canvas a 2D image's size and content. */
   present(image: DeviceImage): void {
     const { gl } = this;
     const { width, height } = image.shape;
+    this.canvasImage(image.shape).attach(gl.DRAW_FRAMEBUFFER);
     (image as WebGlImage).attach(gl.READ_FRAMEBUFFER);
-    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
     gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
   }
 

@@ -1,5 +1,11 @@
 import type { DeviceImage, ImageShape, Texels } from "../device.ts";
 import { checkFits, gatherRows, levelCountOf } from "../gpu-images.ts";
+import type { Size } from "../state.ts";
+
+/** Setting a canvas's size clears it, even if the size is the same. */
+export function fit(canvas: Size, { width, height }: Size): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
 
 /** A texture, or the canvas's own drawing buffer. */
 export class WebGlImage implements DeviceImage {
@@ -29,23 +35,15 @@ export class WebGlImage implements DeviceImage {
   }
 
   write(texels: Texels): void {
-    const { gl, target } = this;
+    const { gl, target, texelType } = this;
     const { dimension, width, height, depth } = this.shape;
     gl.bindTexture(target, this.texture);
-    if (dimension === "3d") gl.texSubImage3D(target, 0, 0, 0, 0, width, height, depth, gl.RGBA, this.texelType, texels);
-    for (let layer = 0; dimension !== "3d" && layer < depth; layer++) {
-      gl.texSubImage2D(
-        this.faceOf(layer),
-        0,
-        0,
-        0,
-        width,
-        height,
-        gl.RGBA,
-        this.texelType,
-        texels,
-        layer * 4 * width * height,
-      );
+    if (dimension === "3d") gl.texSubImage3D(target, 0, 0, 0, 0, width, height, depth, gl.RGBA, texelType, texels);
+    else {
+      for (let layer = 0; layer < depth; layer++) {
+        const start = layer * 4 * width * height;
+        gl.texSubImage2D(this.faceOf(layer), 0, 0, 0, width, height, gl.RGBA, texelType, texels, start);
+      }
     }
     this.hasStaleMipmaps = this.shape.mipmaps;
   }
@@ -72,8 +70,8 @@ export class WebGlImage implements DeviceImage {
   attach(use: GLenum, layer = 0): void {
     const { gl, texture } = this;
     gl.bindFramebuffer(use, this.framebuffer);
-    if (!texture) return;
-    if (this.shape.dimension === "3d") gl.framebufferTextureLayer(use, gl.COLOR_ATTACHMENT0, texture, 0, layer);
+    if (!texture) fit(gl.canvas, this.shape);
+    else if (this.shape.dimension === "3d") gl.framebufferTextureLayer(use, gl.COLOR_ATTACHMENT0, texture, 0, layer);
     else gl.framebufferTexture2D(use, gl.COLOR_ATTACHMENT0, this.faceOf(layer), texture, 0);
     if (use === gl.DRAW_FRAMEBUFFER) this.hasStaleMipmaps = this.shape.mipmaps;
   }

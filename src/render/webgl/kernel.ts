@@ -6,8 +6,6 @@ import type { Bindings, Draw, PixelKernel } from "../device.ts";
 import type { WebGlBuffer } from "./buffer.ts";
 import type { WebGlImage } from "./image.ts";
 
-/** Integer textures cannot be filtered. */
-
 function createSampler(gl: WebGL2RenderingContext, { minFilter, magFilter, mipFilter, wrap }: Sampler): WebGLSampler {
   const sampler = gl.createSampler();
   const filters = {
@@ -17,13 +15,9 @@ function createSampler(gl: WebGL2RenderingContext, { minFilter, magFilter, mipFi
   };
   gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, filters[mipFilter][minFilter]);
   gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, filters.none[magFilter]);
-  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
-    gl.samplerParameteri(
-      sampler,
-      axis,
-      { clamp: gl.CLAMP_TO_EDGE, repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT }[wrap],
-    );
-  }
+  const edge = { clamp: gl.CLAMP_TO_EDGE, repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT }[wrap];
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R])
+    gl.samplerParameteri(sampler, axis, edge);
   return sampler;
 }
 
@@ -58,6 +52,7 @@ export class WebGlKernel implements PixelKernel {
     this.gl = gl;
     this.program = program;
     this.glsl = glsl;
+    // Buffers are integer textures, which cannot be filtered.
     const samplers = [...glsl.textures.map(({ texture }) => texture.sampler), ...glsl.buffers.map(() => NEAREST)];
     this.samplers = samplers.map((sampler) => createSampler(gl, sampler));
   }
@@ -83,23 +78,18 @@ export class WebGlKernel implements PixelKernel {
   private bind({ uniforms, images, buffers }: Bindings): void {
     const { gl, glsl } = this;
     for (const { uniform, location, type, start, end } of glsl.uniforms) {
-      setUniform(
-        gl,
-        this.locate(location),
-        type,
-        uniforms.get(uniform)?.subarray(start, end) ?? new Int32Array(end - start),
-      );
+      const words = uniforms.get(uniform)?.subarray(start, end) ?? new Int32Array(end - start);
+      setUniform(gl, this.locate(location), type, words);
     }
     [...glsl.textures, ...glsl.buffers].forEach((slot, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
       gl.bindSampler(unit, this.samplers[unit]);
       gl.uniform1i(this.locate(slot.location), unit);
       if ("texture" in slot) (images.get(slot.texture.name) as WebGlImage).bind();
-      else
-        gl.uniform1i(
-          this.locate(slot.lastIndex),
-          (buffers.get(slot.buffer.name) as WebGlBuffer).bind(sizeOf(slot.buffer.element)),
-        );
+      else {
+        const lastIndex = (buffers.get(slot.buffer.name) as WebGlBuffer).bind(sizeOf(slot.buffer.element));
+        gl.uniform1i(this.locate(slot.lastIndex), lastIndex);
+      }
     });
   }
 

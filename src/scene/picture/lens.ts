@@ -1,6 +1,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { VEC3 } from "../../ir/types.ts";
+import type { Vec3 } from "../../ir/vec3.ts";
 import { type Camera, focusOf, tangentOfHalf } from "../camera.ts";
 import type { Linker } from "../field/linker.ts";
 import { add } from "../formula/arithmetic.ts";
@@ -20,9 +21,9 @@ export const CAMERA_PARAMETERS = {
 type Triple = [number, number, number];
 
 export interface Pose {
-  readonly position: Triple;
-  readonly target: Triple;
-  readonly up: Triple;
+  readonly position: Vec3;
+  readonly target: Vec3;
+  readonly up: Vec3;
   readonly fov: number;
 }
 

@@ -13,14 +13,14 @@ import { showOf } from "../../web/show.ts";
 import type { Recipe } from "../protocol.ts";
 import { openRecipe } from "./recipe.ts";
 
-export interface MeshRequest extends Pick<FrameSettings, "time" | "set"> {
+interface MeshRequest extends Pick<FrameSettings, "time" | "set"> {
   readonly format: MeshFormat;
   readonly resolution: number;
   readonly bounds?: Bounds;
   readonly function?: string;
 }
 
-export interface MeshFile {
+interface MeshFile {
   readonly bytes: Uint8Array;
   readonly triangles: number;
   readonly bounds: Bounds;

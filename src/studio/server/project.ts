@@ -4,6 +4,7 @@ import * as messages from "../../diagnostics/messages/studio.ts";
 import { isFile } from "../../node/files.ts";
 import { isScenePath, type SourceOptions } from "../../node/source.ts";
 import type { Media } from "../../render/media.ts";
+import { queue } from "../../web/queue.ts";
 import { type Build, type Compiled, type Listing, type ProjectFile, problemOf, type Saving } from "../protocol.ts";
 import { readForEditing, saveEdit } from "./disk.ts";
 import type { Reader } from "./reader.ts";
@@ -29,7 +30,7 @@ export class Project {
   private readonly members = new Map<string, string>();
   /** The paths that the last good build read. */
   private used: readonly string[] = [];
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = queue();
 
   constructor(opening: Opening, options: SourceOptions, watcher: Watcher) {
     this.opening = opening;
@@ -69,9 +70,7 @@ export class Project {
 
   save({ path, text, base }: Saving): Promise<string | undefined> {
     if (!this.members.has(path)) fail(messages.notInProject(path));
-    const saved = this.saving.then(() => saveEdit(path, text, base, this.sourceOf));
-    this.saving = saved.catch(() => {});
-    return saved;
+    return this.inTurn(() => saveEdit(path, text, base, this.sourceOf));
   }
 
   private async make(name: string, reader: Reader): Promise<Compiled> {

@@ -14,7 +14,7 @@ import { bodyOf, checkCaller, HEADERS, HOST, listen, Refusal } from "./http.ts";
 import { type Opening, Project } from "./project.ts";
 import { Watcher } from "./watcher.ts";
 
-export interface StudioOptions {
+interface StudioOptions {
   readonly source: SourceOptions;
   readonly port?: number;
   /** Told of faults in the studio itself. */

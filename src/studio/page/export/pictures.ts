@@ -4,6 +4,7 @@ import { planJob, stateAt } from "../../../render/job.ts";
 import type { Size } from "../../../render/state.ts";
 import { openScreen } from "../../../web/backend.ts";
 import { Projector } from "../../../web/projector.ts";
+import { release } from "../../../web/release.ts";
 import { showOf } from "../../../web/show.ts";
 import { player, shown } from "../model/stage.ts";
 
@@ -25,7 +26,7 @@ async function* framesOf(clip: Clip, { signal, onProgress }: Control): AsyncGene
   const pass = program.passes.find(({ name }) => name === player.pass);
   const show = await showOf(program, shown.value.options);
   const canvas = document.createElement("canvas");
-  const projector = new Projector(await openScreen(canvas, "auto"), show, clip.samples > 1 && clip.samples);
+  const projector = new Projector(await openScreen(canvas, "auto", signal), show, clip.samples > 1 && clip.samples);
   try {
     await projector.compile();
     const [total, samples] = [job.history + clip.frames, pass ? 1 : projector.samples];
@@ -33,15 +34,14 @@ async function* framesOf(clip: Clip, { signal, onProgress }: Control): AsyncGene
       const state = { ...live, ...stateAt(job, frame), parameters: live.parameters };
       for (let sample = 0; sample < samples; sample++) {
         signal?.throwIfAborted();
-        await projector.draw({ state, size: job.size, sample, pass, signal });
+        await projector.draw({ state, size: job.size, sample, pass, isKept: true, signal });
         onProgress?.((frame + (sample + 1) / samples) / total);
       }
       if (frame >= job.history) yield copyOf(await projector.readPicture());
     }
   } finally {
     projector.dispose();
-    // A page may have only a few contexts at once.
-    canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    release(canvas.getContext("webgl2"));
   }
 }
 

@@ -4,7 +4,7 @@ import * as messages from "../../../diagnostics/messages/studio.ts";
 import type { ProjectFile } from "../../protocol.ts";
 import { complain } from "./notices.ts";
 
-export interface Draft {
+interface Draft {
   readonly text: string;
   /** The version of the file that it was edited from. */
   readonly base: string;

@@ -5,13 +5,13 @@ import type { FieldSlice } from "../../../inspect/slice.ts";
 import type { Size } from "../../../render/state.ts";
 import type { Recipe } from "../../protocol.ts";
 import { hireAnalyst } from "./analyst.ts";
+import { coalesced } from "./coalesced.ts";
 import { panel } from "./layout.ts";
 import { messageOf } from "./notices.ts";
 import { changes, player, program, setPlaying, shown, takes, target } from "./stage.ts";
-import { coalesced } from "./turns.ts";
 
 /** As shares of the picture from its top left, so that it stays put when the picture is resized. */
-export type Spot = readonly [x: number, y: number];
+type Spot = readonly [x: number, y: number];
 
 /** How long a program must have stood before its analysis is begun, ahead of the first click. */
 const REHEARSAL_MS = 500;

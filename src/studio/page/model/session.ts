@@ -1,14 +1,15 @@
 /** The open project: building it when it changes, and saving it. */
 import { batch, computed, signal } from "@preact/signals";
 import * as messages from "../../../diagnostics/messages/studio.ts";
+import { queue } from "../../../web/queue.ts";
 import type { Listing, Problem, ProjectFile } from "../../protocol.ts";
 import { call, isConnected, watchFiles } from "./api.ts";
+import { coalesced } from "./coalesced.ts";
 import { adopt, conflicts, drafts, editedFiles, rebase, setDraft, settle } from "./files.ts";
 import { stopInspecting } from "./inspection.ts";
 import { remember, remembered } from "./layout.ts";
 import { announce, complain, notice } from "./notices.ts";
 import { clearStage, show, stageProblems } from "./stage.ts";
-import { coalesced, queue } from "./turns.ts";
 
 /** The pause in typing after which the picture follows. */
 const TYPING_MS = 300;

@@ -11,8 +11,8 @@ import { mount } from "../../../web/player.ts";
 import { type Show, showOf } from "../../../web/show.ts";
 import { type Problem, problemOf, type Recipe } from "../../protocol.ts";
 import { type Opened, openRecipe, problemsOf } from "../recipe.ts";
+import { coalesced } from "./coalesced.ts";
 import { complain } from "./notices.ts";
-import { coalesced } from "./turns.ts";
 
 /** Figures that change any faster cannot be read. */
 const READOUT_MS = 100;

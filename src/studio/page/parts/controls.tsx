@@ -5,6 +5,7 @@ import { hexOf } from "../../../inspect/report.ts";
 import { isViewParameter } from "../../../inspect/views.ts";
 import type { ProgramParameter } from "../../../ir/program.ts";
 import { scalarKindsOf } from "../../../ir/types.ts";
+import { gap } from "../../../ir/vec3.ts";
 import type { Pose } from "../../../scene/picture/lens.ts";
 import { announce, complain } from "../model/notices.ts";
 import { camera, player, program, setParameter, shown, values } from "../model/stage.ts";
@@ -98,7 +99,7 @@ function Parameter({ parameter }: { parameter: ProgramParameter }): JSX.Element 
 }
 
 function codeOf({ position, target, fov }: Pose, isScene: boolean): string {
-  const digits = Math.max(2, 2 - Math.floor(Math.log10(Math.hypot(...position.map((at, i) => at - target[i])) || 1)));
+  const digits = Math.max(2, 2 - Math.floor(Math.log10(gap(position, target) || 1)));
   const [from, to] = [position, target].map((point) => point.map((at) => Number(at.toFixed(digits))).join(", "));
   return isScene
     ? `position: [${from}],\ntarget: [${to}],\nfov: ${short(fov)},`
