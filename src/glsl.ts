@@ -13,7 +13,8 @@ import { withoutDiscard } from "./render/discard.ts";
 import { uniformsOf } from "./render/uniforms.ts";
 import { options } from "./scene/arguments.ts";
 import { cornersOf } from "./scene/forms/extent.ts";
-import { type Foreign, uniqueKind } from "./scene/forms/form.ts";
+import type { Foreign } from "./scene/forms/form.ts";
+import { identityOf } from "./scene/formula/routine.ts";
 import { type Probe, sampleSteepness } from "./scene/formula/steepness.ts";
 import type { Shape } from "./scene/shape.ts";
 import { type FieldOptions, opaqueShape } from "./scene/shapes/custom.ts";
@@ -62,7 +63,7 @@ export async function glslShape(source: string, how: GlslShapeOptions = {}): Pro
   return opaqueShape(
     {
       owner: "glslShape",
-      kind: uniqueKind(),
+      kind: identityOf(foreign),
       numbers: [],
       slopeWithin: (box) => sampleSteepness(probeOf(foreign), cornersOf(box), SAMPLES)?.slope,
       write: (site, p) => site.foreign(foreign, p),

@@ -23,11 +23,10 @@ export interface ExportFlags extends SourceFlags, GlslExportOptions {
 /** Gives the text for FILE, and the files that went into it. */
 type Exporter = (file: string, flags: ExportFlags) => Promise<Exported & { readonly inputs: readonly string[] }>;
 
-/** A shader file can hold no pruned lists, so a scene gets bounding tests in their place. */
 const asShader =
   (write: (program: Playable, flags: ExportFlags) => Exported): Exporter =>
   async (file, flags) => {
-    const { program, inputs } = await openFile(file, { ...flags, pruning: "bounds" });
+    const { program, inputs } = await openFile(file, { ...flags, isStandalone: true });
     const { text, warnings } = write(program, flags);
     return { text, warnings: [...program.warnings, ...warnings], inputs };
   };

@@ -4,10 +4,10 @@ import * as messages from "../diagnostics/messages/cli.ts";
 import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { statsOf } from "../node/files.ts";
 import { type MediaLibrary, NO_MEDIA } from "../node/media.ts";
+import type { SceneFlags } from "../node/scene-program.ts";
 import { isScenePath, type ShaderSource, type SourceOptions, sourceFromFile } from "../node/source.ts";
 import { loadProject } from "../project/load.ts";
 import type { Playable } from "../render/playable.ts";
-import type { CompileOptions as SceneFlags } from "../scene/picture/program.ts";
 import type { SourceFlags } from "./options.ts";
 
 export interface OpenedFile {

@@ -3,9 +3,9 @@ import type { Field } from "../mesh/field.ts";
 import { encodeMesh, meshFormatOf } from "../mesh/formats/encode.ts";
 import type { Mesh } from "../mesh/mesh.ts";
 import { type MeshOptions, settingsOf } from "../mesh/options.ts";
-import type { SceneFieldOptions } from "../mesh/scene-field.ts";
 import type { ShaderFieldOptions } from "../mesh/shader-field.ts";
 import type { ComputeDevice } from "../render/device.ts";
+import type { MomentOptions } from "../render/scene-binder.ts";
 import { writeAtomically } from "./atomic.ts";
 import { type DeviceOptions, openCpuDevice } from "./device.ts";
 import type { SceneSource } from "./scene.ts";
@@ -15,7 +15,7 @@ export type FunctionOptions = Omit<ShaderFieldOptions, "loadMedia" | "project">;
 
 export interface MeshFileOptions extends MeshOptions, FunctionOptions, SourceOptions, DeviceOptions {}
 export interface MeshTextOptions extends MeshFileOptions, TextOptions {}
-export interface MeshSceneOptions extends MeshOptions, SceneFieldOptions, DeviceOptions {}
+export interface MeshSceneOptions extends MeshOptions, MomentOptions, DeviceOptions {}
 
 export type OpenField = (device: ComputeDevice) => Promise<Field>;
 
@@ -27,7 +27,7 @@ export const fieldOfShader =
   };
 
 export const fieldOfScene =
-  (source: SceneSource, options: SceneFieldOptions): OpenField =>
+  (source: SceneSource, options: MomentOptions): OpenField =>
   async (device) => {
     const [{ sceneField }, { sceneFrom }] = await Promise.all([import("../mesh/scene-field.ts"), import("./scene.ts")]);
     return sceneField(device, await sceneFrom(source), options);

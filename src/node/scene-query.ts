@@ -1,20 +1,14 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { sceneHostMessages } from "../diagnostics/messages/scene-hosts.ts";
 import { defineFunction } from "../ir/builder.ts";
-import type { IrFunction } from "../ir/nodes.ts";
-import type { Input, Program } from "../ir/program.ts";
 import { VOID } from "../ir/types.ts";
-import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
+import { type CallLayout, callEntry, callLayoutOf, runCalls } from "../render/call.ts";
 import type { BatchKernel, ComputeDevice, Control, Resource } from "../render/device.ts";
-import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
-import type { Preparation } from "../render/playable.ts";
-import { scenePreparer } from "../render/pruning/preparer.ts";
 import { ResourceCache } from "../render/resources.ts";
-import { uniformsOf } from "../render/uniforms.ts";
+import { type MomentOptions, openSceneBinder, type SceneBinder } from "../render/scene-binder.ts";
 import { fixed, positive, direction as unitVector } from "../scene/arguments.ts";
-import { Fields } from "../scene/field/fields.ts";
+import { HostedFields } from "../scene/field/hosted.ts";
 import { vector } from "../scene/formula/vector.ts";
-import { compileScene } from "../scene/picture/program.ts";
 import { defineCast, defineDistance, defineNormal, shapesAround } from "../scene/queries.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
@@ -22,7 +16,7 @@ import { Handle } from "./handle.ts";
 
 export type Point = readonly [number, number, number];
 
-export interface QueryOptions extends Pick<FrameSettings, "time" | "set">, Control {}
+export interface QueryOptions extends MomentOptions, Control {}
 
 export interface Ray {
   readonly origin: Point;
@@ -46,33 +40,22 @@ const QUERIES = { distance: defineDistance, normal: defineNormal, cast: defineCa
 const DEFAULT_FAR = 1e6;
 
 interface Compiled extends Resource {
-  readonly fn: IrFunction;
-  readonly program: Program;
+  readonly layout: CallLayout;
   readonly kernel: BatchKernel;
-  readonly preparation: Preparation | undefined;
+  readonly binder: SceneBinder;
 }
 
 async function compileQuery(device: ComputeDevice, scene: Scene, name: keyof typeof QUERIES): Promise<Compiled> {
-  const fields = new Fields("lists");
+  const fields = new HostedFields();
   const fn = QUERIES[name](scene, fields);
-  const data = fields.finish();
-  const entry = callEntry(
-    fn,
-    defineFunction("nothing", {}, VOID, () => {}),
-  );
-  const { inputs, parameters } = fields.linker;
-  const kernel = await device.compileBatch(entry);
-  const preparer = data && (await scenePreparer(data, device));
-  const preparation = preparer?.open();
+  const noSetup = defineFunction("nothing", {}, VOID, () => {});
+  const kernel = await device.compileBatch(callEntry(fn, noSetup));
+  const binder = await openSceneBinder(device, scene, fields);
   const dispose = (): void => {
-    for (const resource of [preparation, preparer, kernel]) resource?.dispose();
+    binder.dispose();
+    kernel.dispose();
   };
-  const program: Program = {
-    passes: [{ name, target: "image", entry, inputs, channels: [] }],
-    parameters,
-    warnings: [],
-  };
-  return { fn, program, kernel, preparation, dispose };
+  return { layout: callLayoutOf(fn), kernel, binder, dispose };
 }
 
 const coordinatesOf = (what: string, point: unknown): number[] => vector(what, point).map((part) => fixed(what, part));
@@ -89,7 +72,6 @@ export class SceneQuery extends Handle {
   private readonly device: ComputeDevice;
   private readonly scene: Scene;
   private readonly cache: ResourceCache;
-  private parameters: Program["parameters"] | undefined;
   /** Questions take turns, since each sets the scene's buffers to its own moment. */
   private last: Promise<unknown> = Promise.resolve();
 
@@ -144,24 +126,8 @@ export class SceneQuery extends Handle {
   private ask(name: keyof typeof QUERIES, numbers: ArrayLike<number>, options: QueryOptions): Promise<Float32Array> {
     const answer = this.last.then(async () => {
       this.checkAlive();
-      const { fn, program, kernel, preparation } = await this.cache.get(name, () =>
-        compileQuery(this.device, this.scene, name),
-      );
-      // Any of the scene's parameters may be set, even one that this question does not read.
-      if (options.set) this.parameters ??= compileScene(this.scene).parameters;
-      const job = planJob({ ...program, parameters: this.parameters ?? [] }, { time: options.time, set: options.set });
-      const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters };
-      const frame = {
-        state: context.state,
-        signal: options.signal,
-        uniformsOf: (inputs: readonly Input[]) => uniformsOf(inputs, context),
-      };
-      const bindings = {
-        uniforms: frame.uniformsOf(program.passes[0].inputs),
-        images: new Map(),
-        ...(await preparation?.prepare(frame)),
-      };
-      const layout = callLayoutOf(fn);
+      const { layout, kernel, binder } = await this.cache.get(name, () => compileQuery(this.device, this.scene, name));
+      const { bindings } = await binder.bind(options);
       const count = numbers.length / layout.takes.length;
       return (await runCalls(this.device, kernel, layout, { ...options, count, numbers, bindings })) as Float32Array;
     });

@@ -11,7 +11,7 @@ import type { Joint } from "./forms/joint.ts";
 import { mirror } from "./forms/repeat.ts";
 import { half, max } from "./formula/arithmetic.ts";
 import { evaluate } from "./formula/evaluate.ts";
-import type { Scalar } from "./formula/formula.ts";
+import { type Scalar, scalar } from "./formula/formula.ts";
 import { type ByPosition, type Material, paint } from "./material.ts";
 
 /** With neither, the surfaces meet in a sharp crease. */
@@ -35,11 +35,17 @@ const isPending = (node: Form | Pending): node is Pending => "operands" in node;
 
 function build(root: Pending): Form {
   const members: Member[] = [];
-  const stack: { node: Form | Pending; width: Scalar }[] = [{ node: root, width: root.width }];
+  // A chain's joints may all be given one formula, and should then all have one.
+  const widths = new Map<Scalar, Scalar>();
+  const widthOf = ({ joint, width }: Pending): Scalar => {
+    if (!widths.has(width)) widths.set(width, joint === "sharp" ? 0 : max(width, TINY));
+    return widths.get(width) as Scalar;
+  };
+  const stack: { node: Form | Pending; width: Scalar }[] = [{ node: root, width: widthOf(root) }];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { node, width } = next;
     if (!isPending(node)) members.push({ form: normalized(node), width });
-    else for (const operand of node.operands.toReversed()) stack.push({ node: operand, width: node.width });
+    else for (const operand of node.operands.toReversed()) stack.push({ node: operand, width: widthOf(node) });
   }
   return fold(root.operation, root.joint, members);
 }
@@ -150,8 +156,8 @@ function jointOf(owner: string, join: JoinOptions): Pick<Pending, "joint" | "wid
   const { blend, chamfer } = options(owner, join, ["blend", "chamfer"]);
   if (blend !== undefined && chamfer !== undefined) fail(sceneMessages.blendAndChamfer(owner));
   const joint = chamfer === undefined ? "blend" : "chamfer";
-  const width = size(`The ${joint} of ${owner}`, blend ?? chamfer ?? 0);
-  return width === 0 ? { joint: "sharp", width } : { joint, width: max(width, TINY) };
+  const given = scalar(`The ${joint} of ${owner}`, blend ?? chamfer ?? 0);
+  return { joint: size(`The ${joint} of ${owner}`, given) === 0 ? "sharp" : joint, width: given };
 }
 
 const combine =

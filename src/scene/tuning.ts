@@ -20,11 +20,12 @@ export const TUNING = {
   /** Near lists are exact this many cell sides from the surface, at least. More makes them longer, and steps longer. */
   nearMargin: 0.15,
 
-  /** Without lists, a box is tested if it holds this many primitives, in this share or less of the box around it. */
-  guardedLeaves: 3,
-  guardShrink: 0.7,
-  /** A point this share of a box's half side beyond the band takes the distance to the box. */
-  guardMargin: 0.2,
+  /** An exported scene of this many primitives or fewer is straight-line code, which WebGL 1 can run. */
+  mostLeavesAsCode: 64,
+  /** In a larger one, each box of a group's tree holds this many members or smaller boxes. */
+  treeBranching: 6,
+  /** A point this share of a box's longest side beyond the band takes the distance to the box. */
+  guardMargin: 0.1,
 
   /** A view ray has arrived when the field is below this share of the way that it has come. */
   hitTolerance: 5e-4,

@@ -4,7 +4,7 @@ import type { Preparation, Preparer } from "../render/playable.ts";
 import { scenePreparer } from "../render/pruning/preparer.ts";
 import type { FrameState } from "../render/state.ts";
 import { uniformsOf } from "../render/uniforms.ts";
-import type { SceneData } from "../scene/field/fields.ts";
+import type { SceneData } from "../scene/field/hosted.ts";
 import { finite } from "../scene/field/linker.ts";
 import { cornersOf } from "../scene/forms/extent.ts";
 import { evaluate } from "../scene/formula/evaluate.ts";

@@ -5,7 +5,7 @@ import type { IrFunction, Variable } from "../ir/nodes.ts";
 import type { Input, ProgramParameter } from "../ir/program.ts";
 import { BOOL, FLOAT, VEC3, vectorOf } from "../ir/types.ts";
 import { LIVE_LOOP_LIMIT } from "../render/webgl/device.ts";
-import { Fields, type SceneData } from "../scene/field/fields.ts";
+import { HostedFields, type SceneData } from "../scene/field/hosted.ts";
 import { Sampling, TRAITS } from "../scene/forms/sampling.ts";
 import { defineTrace } from "../scene/picture/trace.ts";
 import { defineCast } from "../scene/queries.ts";
@@ -31,7 +31,7 @@ export interface CompiledField {
 }
 
 export function compileField(scene: Scene, reserved: readonly string[]): CompiledField {
-  const fields = new Fields("lists");
+  const fields = new HostedFields();
   const trace = defineTrace(scene, fields);
   const sampling = new Sampling(SHARED_TRAITS.filter((trait) => scene.form.paints.includes(trait)));
   const surfaceAt = sampling.traits.length > 0 && fields.define(scene.form, { name: "surfaceAt", band: 0, sampling });

@@ -64,6 +64,17 @@ describe.runIf(hasChromium)("exported GLSL", () => {
     expect(agreement(pixels, await pictureOf(compiled()), 4)).toBeGreaterThan(0.99);
   });
 
+  it("of a crowd that moves draws our picture from its tables", async () => {
+    const ball = (i) =>
+      sphere(0.4)
+        .color([i / 100, 0.5, 0.2])
+        .translate([i % 10, time.add(i).sin(), i / 10]);
+    const crowd = scene({ shape: union(Array.from({ length: 100 }, (_, i) => ball(i))), samples: 1 });
+    const tabs = [{ type: "image", code: toGlsl(crowd).text, inputs: [] }];
+    const pixels = await reference.call("play", tabs, {}, { ...MOMENT, frames: 1 });
+    expect(agreement(pixels, (await (await compileScene(crowd)).render(MOMENT)).pixels, 4)).toBeGreaterThan(0.99);
+  });
+
   it.each(SUBJECTS)("of %s draws our picture on WebGL 1, as in glslCanvas", async (_, compiled, exported) => {
     const { text, warnings } = await exported({ host: "glslcanvas" });
     expect(warnings).toEqual([]);
@@ -132,7 +143,7 @@ describe("marchlight export", () => {
   });
 
   it("warns of a shader too long for drivers", () => {
-    const crowd = union(Array.from({ length: 2000 }, (_, i) => sphere(0.3).translate([i % 50, 0, i / 50])));
+    const crowd = union(Array.from({ length: 5000 }, (_, i) => sphere(0.3).translate([i % 50, 0, i / 50])));
     expect(toGlsl(crowd).warnings).toMatchObject([{ message: expect.stringMatching(/^This shader has [\d,]+ lines/) }]);
   });
 

@@ -1,6 +1,19 @@
 import { expect, test } from "vitest";
-import { box, capsule, difference, plane, scene, sphere, time, torus, union } from "../../dist/index.js";
-import { compileScene, queryScene } from "../../dist/node/index.js";
+import { toGlsl } from "../../dist/export.js";
+import {
+  box,
+  capsule,
+  difference,
+  intersection,
+  param,
+  plane,
+  scene,
+  sphere,
+  time,
+  torus,
+  union,
+} from "../../dist/index.js";
+import { compile, compileScene, queryScene } from "../../dist/node/index.js";
 import { agreement, distancesOf, pixelsOf, pointsOf, randomOf } from "./support.ts";
 
 function crowd(seed, count, { moves = false, size = 0.16 } = {}) {
@@ -45,12 +58,34 @@ test.each(Object.keys(SCENES).flatMap((name) => SEEDS.map((seed) => [name, seed]
   },
 );
 
-test.each([{}, { blend: 0.2 }])("bounding tests cannot be seen: %o", async (joint) => {
-  const parts = crowd(5, 24).map((part, i) => part.translate([0.15 * i - 2, 0, 0]));
-  const subject = union([union(parts, joint), floor]);
-  expect(
-    agreement(await pixelsOf(subject, { pruning: "bounds" }), await pixelsOf(subject, { pruning: "none" }), 4),
-  ).toBeGreaterThanOrEqual(0.995);
+const drawExport = async (subject, { set, ...frame }) => {
+  const shader = await compile(toGlsl(subject, { samples: 1, set }).text);
+  return (await shader.render({ width: 128, height: 72, ...frame }).finally(() => shader.dispose())).pixels;
+};
+
+const [lift, width] = [param("lift", 0), param("width", 0.1, { min: 0, max: 0.3 })];
+const EXPORTED = {
+  ...SCENES,
+  "few enough to be code": (seed) => union([union(crowd(seed, 24), { blend: 0.2 }), floor]),
+  intersected: (seed) => intersection(crowd(seed, 70).map((part) => part.round(2.5))),
+  "wandering off": (seed) => union(crowd(seed, 70).map((part, i) => part.translate([time.mul(i / 70), 0, 0]))),
+  "moved by parameters": (seed) =>
+    crowd(seed, 70).reduce((all, part, i) => all.union(part.translate([0, lift.mul(i / 70), 0]), { blend: width })),
+};
+
+test.each(Object.keys(EXPORTED))("an export's bounding tests cannot be seen: %s", async (name) => {
+  const subject = scene({ shape: EXPORTED[name](5), camera: { position: [2, 2, 6], target: [0, -0.3, 0] } });
+  const frame = { time: 1, set: name === "moved by parameters" ? { lift: 1, width: 0.25 } : {} };
+  const plain = await pixelsOf(subject, { pruning: "none", ...frame });
+  expect(agreement(await drawExport(subject, frame), plain, 4)).toBeGreaterThanOrEqual(0.995);
+});
+
+test("an export's code does not grow with its shapes, though each moves by itself", () => {
+  const linesOfCode = (count) =>
+    toGlsl(union(crowd(1, count, { moves: true })))
+      .text.split("\n")
+      .filter((line) => !line.startsWith("  vec4(")).length;
+  expect(linesOfCode(5000)).toBeLessThan(1.2 * linesOfCode(500));
 });
 
 test("the lists follow members that move from frame to frame", async () => {

@@ -1,9 +1,9 @@
 import type { Input } from "../../ir/program.ts";
 import { wordOfFloat } from "../../ir/words.ts";
-import type { GridData, SceneData } from "../../scene/field/fields.ts";
 import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
+import type { GridData, SceneData } from "../../scene/field/hosted.ts";
 import { finite } from "../../scene/field/linker.ts";
-import { endOf, MEMBERS } from "../../scene/field/table.ts";
+import { MEMBERS } from "../../scene/field/members.ts";
 import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
 import type { BatchKernel, Bindings, BufferDevice, ComputeDevice, DeviceBuffer } from "../device.ts";
 import type { FrameToPrepare, Preparation } from "../playable.ts";
@@ -101,7 +101,7 @@ export class ScenePreparation implements Preparation {
     });
     // Members with groups of their own depend on other tables too.
     const isAffected = ({ table }: GridData): boolean =>
-      moved.some((word) => word >= 4 * table.start && word < 4 * endOf(table)) ||
+      moved.some((word) => word >= 4 * table.start && word < 4 * table.end) ||
       (moved.length > 0 && table.group.members.some(({ form }) => form.hasGroups));
     for (const [i, grid] of data.grids.entries()) if (isAffected(grid)) this.grids[i] = undefined;
     if (moved.length > 0 || !this.buffers.has(MEMBERS.name)) this.upload(MEMBERS.name, rows);

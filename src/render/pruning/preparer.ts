@@ -1,4 +1,4 @@
-import type { SceneData } from "../../scene/field/fields.ts";
+import type { SceneData } from "../../scene/field/hosted.ts";
 import { pruneKernels } from "../../scene/field/prune.ts";
 import type { BufferDevice, ComputeDevice } from "../device.ts";
 import type { Preparer } from "../playable.ts";

@@ -1,6 +1,6 @@
 import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
+import { MEMBERS } from "../../scene/field/members.ts";
 import { BRANCHING, COARSE, FINE, FINE_LISTS, FINE_STARTS, MEASURES } from "../../scene/field/prune.ts";
-import { MEMBERS } from "../../scene/field/table.ts";
 import { FAR } from "../../scene/forms/functions.ts";
 import { TUNING } from "../../scene/tuning.ts";
 import type { BatchKernel, ComputeDevice, Resource } from "../device.ts";

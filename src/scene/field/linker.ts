@@ -11,11 +11,16 @@ import { Formula, type Rule, type Scalar } from "../formula/formula.ts";
 import { isTrue, operatorOf } from "../formula/operators.ts";
 import { type Meaning, pick, type Routine, routineOf, run } from "../formula/routine.ts";
 
+export type HostedRule = Extract<Rule, { kind: "hosted" }>;
+
 /** A uniform whose value the host works out in each frame. */
-export interface HostedUniform {
+interface HostedUniform {
   readonly name: string;
   readonly value: Scalar;
 }
+
+/** Gives constants that can take the place of hosted bounds, if it finds any. */
+type StandIn = (rule: HostedRule) => readonly number[] | undefined;
 
 /** No shading language can spell an infinity. */
 export const finite = (value: number): number => Math.min(Math.max(value, -FAR), FAR);
@@ -28,9 +33,11 @@ export class Linker {
   private readonly parametersByName = new Map<string, ProgramParameter>();
   private readonly hostedUniforms = new Map<Routine, Variable[]>();
   private readonly functions = new Map<Routine, IrFunction>();
+  private readonly standIn: StandIn | undefined;
 
-  /** Without a host, everything is worked out in the shader. */
-  constructor(hasHost: boolean) {
+  /** Without a host, the shader works out whatever has no `standIn`. */
+  constructor(hasHost: boolean, standIn?: StandIn) {
+    this.standIn = standIn;
     this.hasHost = hasHost;
   }
 
@@ -99,9 +106,8 @@ export class Linker {
         case "loop":
           return this.loop(b, rule, operands);
         case "hosted":
-          return this.hasHost
-            ? this.uniformsOf(rule).map((uniform) => b.ref(uniform).get())
-            : this.run(b, rule.body, []);
+          if (this.hasHost) return this.uniformsOf(rule).map((uniform) => b.ref(uniform).get());
+          return this.standIn?.(rule)?.map((bound) => b.expr(bound)) ?? this.run(b, rule.body, []);
         case "variable":
           return fail(sceneMessages.escapedVariable());
       }
@@ -136,7 +142,7 @@ export class Linker {
     return current();
   }
 
-  private uniformsOf(rule: Extract<Rule, { kind: "hosted" }>): Variable[] {
+  private uniformsOf(rule: HostedRule): Variable[] {
     const results = new Formula(rule);
     const uniforms = this.hostedUniforms.get(rule.body) ?? rule.body.results.map((_, i) => this.host(pick(results, i)));
     this.hostedUniforms.set(rule.body, uniforms);

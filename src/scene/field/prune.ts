@@ -14,6 +14,7 @@ import { JOINTS } from "../forms/joint.ts";
 import { Sampling } from "../forms/sampling.ts";
 import { CELL_RADIUS, CLEARANCES, forEachListed, gridUniforms, indexOfCell, NEAR_REACH } from "./grid.ts";
 import { Linker } from "./linker.ts";
+import { foldEveryRow } from "./members.ts";
 import type { Table } from "./table.ts";
 import { FieldWriter } from "./writer.ts";
 
@@ -72,7 +73,9 @@ function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): Entry
 /** `tables` has those of any groups inside the members, which are evaluated whole. */
 export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): PruneKernels {
   const linker = new Linker(false);
-  const writer = new FieldWriter(linker, new Sampling(), (group) => ({ band: Infinity, table: tables.get(group) }));
+  const writer = new FieldWriter(linker, new Sampling(), (folding) =>
+    foldEveryRow(folding, tables.get(folding.group) as Table),
+  );
   const { joint, width, influence } = table.group;
 
   /**
@@ -84,7 +87,7 @@ export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): P
     const closing = cell.side.mul(2 * CELL_RADIUS);
     const limit = b.variable("limit", nearest.add(anyWidth).add(closing));
     forEachListed(b, fullListOf(cell.parent), (member) => {
-      const distance = writer.member(table, member, cell.centre).sample;
+      const distance = writer.row(table, member, cell.centre).sample;
       b.if(distance.le(limit.get()), () => keep(member, distance.le(cell.side.mul(NEAR_REACH).add(anyWidth))));
       limit.set(limit.get().min(distance.add(oneWidth.add(closing))));
     });
@@ -97,7 +100,7 @@ export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): P
       b.declare("lengths", VEC2),
     ];
     forEachListed(b, fullListOf(cell.parent), (member) => {
-      const { sample, width } = writer.member(table, member, cell.centre);
+      const { sample, width } = writer.row(table, member, cell.centre);
       folded.set(JOINTS[joint].min(folded.get(), sample, width));
       nearest.set(nearest.get().min(sample));
     });

@@ -1,93 +1,91 @@
 /** A group as data: one row of numbers for each member, and one piece of code for each structure among them. */
-import type { Builder } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
-import type { DataBuffer } from "../../ir/nodes.ts";
-import { VEC4 } from "../../ir/types.ts";
 import type { Form } from "../forms/form.ts";
 import type { Group } from "../forms/group.ts";
 import type { Scalar } from "../formula/formula.ts";
-
-/** The rows of every group, one after another. */
-export const MEMBERS: DataBuffer = { name: "sceneMembers", element: VEC4 };
+import type { Routine } from "../formula/routine.ts";
 
 /** Where code finds a number: in its member's row, or in the code itself if all such members agree on it. */
 export type Slot = { readonly column: number } | { readonly value: Scalar };
 
+export interface Description {
+  /** Equal for members that can run the same code. */
+  readonly structure: string;
+  readonly numbers: Scalar[];
+  /** If given, the form's own numbers are what this makes of `numbers`. */
+  readonly formulas?: Routine;
+}
+
 /** The members that share a structure. */
-export interface Template {
+export interface Template extends Pick<Description, "formulas"> {
   readonly form: Form;
-  /** In the order of `flatten`. */
   readonly slots: readonly Slot[];
   readonly firstLeaf: Slot;
 }
 
-export interface Table {
+export interface Layout {
   readonly group: Group;
-  /** The first column says which of these a row is. */
   readonly templates: readonly Template[];
+  /** Which of the templates a member has. */
+  readonly tag: Slot;
   readonly width: Slot;
-  /** In elements of `MEMBERS`. */
-  readonly start: number;
+  /** In vectors of four. */
   readonly stride: number;
   /** A row for each member, with nothing in the columns that it does not use. */
   readonly rows: readonly (readonly Scalar[])[];
 }
 
-/** Adds a form's numbers to a list, children first, and gives a text that is equal for forms of equal structure. */
-function flatten(form: Form, numbers: Scalar[]): string {
-  let inner = "";
-  for (const child of form.children) inner += flatten(child, numbers);
-  for (const number of form.numbers) numbers.push(number);
-  return `${form.spec.kind}(${inner})`;
+/** Reads the `vec4` at an index. */
+export type Load = (index: Expr) => Expr;
+
+export interface Table extends Layout {
+  readonly load: Load;
 }
 
-export const countOfNumbers = (form: Form): number =>
-  form.children.reduce((count, child) => count + countOfNumbers(child), form.numbers.length);
+/** The numbers come children first. */
+export function describe(root: Form): Description {
+  const numbers: Scalar[] = [];
+  const visit = (form: Form): string => {
+    let inner = "";
+    for (const child of form.children) inner += visit(child);
+    for (const number of form.numbers) numbers.push(number);
+    return `${form.spec.kind}(${inner})`;
+  };
+  return { structure: visit(root), numbers };
+}
 
 /** Puts one value for each row in the rows' next column, unless they are all alike or some column holds them already. */
 function slotFor(rows: Scalar[][], valueIn: (row: number) => Scalar): Slot {
-  const values = rows.map((_, i) => valueIn(i));
-  if (values.every((value) => value === values[0])) return { value: values[0] };
-  const column = rows[0].findIndex((_, column) => rows.every((row, i) => row[column] === values[i]));
+  const first = valueIn(0);
+  if (rows.every((_, i) => valueIn(i) === first)) return { value: first };
+  const column = rows[0].findIndex((_, column) => rows.every((row, i) => row[column] === valueIn(i)));
   if (column >= 0) return { column };
-  for (const [i, row] of rows.entries()) row.push(values[i]);
+  rows.forEach((row, i) => void row.push(valueIn(i)));
   return { column: rows[0].length - 1 };
 }
 
-export function tableOf(group: Group, start: number): Table {
-  const byStructure = new Map<string, { tag: number; forms: Form[]; rows: Scalar[][]; numbers: Scalar[][] }>();
+/** Only ray casts ask which primitive is nearest, and `numbersLeaves` gives that a column. */
+export function tableOf(group: Group, descriptionOf: (form: Form) => Description, numbersLeaves = false): Layout {
+  const { members } = group;
+  const byStructure = new Map<string, { readonly tag: number; readonly indices: number[] }>();
   let leaves = 0;
-  const rows = group.members.map(({ form }) => {
-    const numbers: Scalar[] = [];
-    const structure = flatten(form, numbers);
-    const alike = byStructure.get(structure) ?? { tag: byStructure.size, forms: [], rows: [], numbers: [] };
-    const row: Scalar[] = [alike.tag];
-    byStructure.set(structure, alike);
-    alike.forms.push(form);
-    alike.rows.push(row);
-    alike.numbers.push([...numbers, leaves]);
+  const described = members.map(({ form }, index) => {
+    const { structure, numbers, formulas } = descriptionOf(form);
+    const alike = byStructure.get(structure) ?? { tag: byStructure.size, indices: [] };
+    if (alike.indices.push(index) === 1) byStructure.set(structure, alike);
     leaves += form.leaves;
-    return row;
+    return { tag: alike.tag, numbers, formulas, firstLeaf: numbersLeaves ? leaves - form.leaves : 0 };
   });
-  const width = slotFor(rows, (i) => group.members[i].width);
-  const templates = Array.from(byStructure.values(), ({ forms, rows, numbers }): Template => {
-    const slots = numbers[0].map((_, slot) => slotFor(rows, (i) => numbers[i][slot]));
-    return { form: forms[0], slots: slots.slice(0, -1), firstLeaf: slots[slots.length - 1] };
+  const rows = members.map((): Scalar[] => []);
+  const tag = slotFor(rows, (i) => described[i].tag);
+  const width = slotFor(rows, (i) => members[i].width);
+  const templates = Array.from(byStructure.values(), ({ indices }): Template => {
+    const ownRows = indices.map((index) => rows[index]);
+    const { numbers, formulas } = described[indices[0]];
+    const slots = numbers.map((_, slot) => slotFor(ownRows, (i) => described[indices[i]].numbers[slot]));
+    const firstLeaf = slotFor(ownRows, (i) => described[indices[i]].firstLeaf);
+    return { form: members[indices[0]].form, formulas, slots, firstLeaf };
   });
-  const stride = Math.ceil(rows.reduce((most, row) => Math.max(most, row.length), 0) / 4);
-  return { group, templates, width, start, stride, rows };
-}
-
-export const endOf = ({ start, stride, rows }: Table): number => start + stride * rows.length;
-
-/** Reads the columns of one member's row. */
-export function rowReader(b: Builder, { start, stride }: Table, member: Expr): (columns: readonly number[]) => Expr[] {
-  const row = member.mul(stride).add(start).named("row");
-  return (columns) => {
-    const loaded: Expr[] = [];
-    return columns.map((column) => {
-      loaded[column >> 2] ??= b.bufferLoad(MEMBERS, row.add(column >> 2));
-      return loaded[column >> 2].at(column & 3);
-    });
-  };
+  const stride = Math.ceil(rows.reduce((most, row) => Math.max(most, row.length), 1) / 4);
+  return { group, templates, tag, width, stride, rows };
 }

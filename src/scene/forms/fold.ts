@@ -2,9 +2,10 @@
 import type { Expr } from "../../ir/expr.ts";
 import { add, div, max, mul } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
+import { identityOf } from "../formula/routine.ts";
 import { TUNING } from "../tuning.ts";
 import { cornersOf, type Extent, hull, isBounded, overlap, swollen } from "./extent.ts";
-import { createForm, type Form, type Site, uniqueKind } from "./form.ts";
+import { createForm, type Form, type Site } from "./form.ts";
 import { FAR, gapToBox } from "./functions.ts";
 import { isGroup, type Member, type Step, stepsOf } from "./group.ts";
 import { JOINTS, type Joint, join } from "./joint.ts";
@@ -99,7 +100,7 @@ function formOf(fold: Fold): Form {
     operation === "union" ? swollen(hull(extents), swell) : operation === "difference" ? extents[0] : overlap(extents);
   const guards = members.map((member) => guardOf(fold, member));
   const form = createForm({
-    kind: groups.length > 0 ? uniqueKind() : `${joint} ${operation} ${guards.map((guard) => guard.length)}`,
+    kind: groups.length > 0 ? identityOf(fold) : `${joint} ${operation} ${guards.map((guard) => guard.length)}`,
     numbers: members.flatMap((member, i) => [member.width, ...guards[i]]),
     children: members.map((member) => member.form),
     groups,

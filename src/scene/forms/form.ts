@@ -112,8 +112,3 @@ export const primitive = (
   cost = 1,
 ): Form =>
   createForm({ kind, cost, numbers, extent, write: ({ b, sampling }, p, given) => sampling.of(distance(p, given, b)) });
-
-let identities = 0;
-
-/** A kind that no other form has. */
-export const uniqueKind = (): string => `#${identities++}`;

@@ -3,7 +3,7 @@ import { evaluate, START } from "../formula/evaluate.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { hosted } from "../formula/routine.ts";
 import { TUNING } from "../tuning.ts";
-import { AXES, boxOf, cornersOf, type Extent, halfSideAlong, hull, isBounded } from "./extent.ts";
+import { AXES, boxOf, type Extent, halfSideAlong, hull, isBounded } from "./extent.ts";
 import type { Form } from "./form.ts";
 import { JOINTS, type Joint } from "./joint.ts";
 
@@ -35,8 +35,9 @@ export const isGroup = (step: Step): step is Group => "members" in step;
 function groupOf(members: readonly Member[], joint: Joint, isNegated: boolean): Group {
   const whole = hull(members.map(({ form }) => form.extent));
   const widest = members.reduce((most: Scalar, member) => max(most, member.width), 0);
-  const [slack, width, ...corners] = hosted([whole.slack, widest, ...cornersOf(whole)]);
-  const extent = { ...boxOf(corners), slack, lipschitz: 1 };
+  const [width] = hosted([], [widest]);
+  const bounds = hosted(whole.min, [...whole.max, whole.slack]);
+  const extent = { ...boxOf(bounds), slack: bounds[6], lipschitz: 1 };
   return { members, joint, isNegated, extent, width, influence: mul(width, JOINTS[joint].influence) };
 }
 

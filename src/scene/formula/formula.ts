@@ -25,8 +25,8 @@ export type Rule =
     }
   /** The body takes the turn and the state, and gives whether to go on and the next state. */
   | { readonly kind: "loop"; readonly turns: number; readonly body: Routine }
-  /** Too long to work out for each pixel, so the host does it once a frame. */
-  | { readonly kind: "hosted"; readonly body: Routine };
+  /** Bounds that are too long to work out for each pixel, so the host does it once a frame. The lower ones come first. */
+  | { readonly kind: "hosted"; readonly body: Routine; readonly lowerCount: number };
 
 /** A number that depends on time, parameters or position. Conditions are formulas that give 1 or 0. */
 export class Formula {

@@ -65,17 +65,31 @@ export function run<T>({ steps, results }: Routine, inputs: readonly T[], meanin
 
 export const pick = (results: Formula, index: number): Formula => new Formula({ kind: "pick", index }, [results]);
 
-/** The same values, with those that move left to the host. */
-export function hosted(values: readonly Scalar[]): Scalar[] {
-  const moving = values.filter((value) => typeof value !== "number");
-  const results = new Formula({ kind: "hosted", body: routineOf(moving) });
-  return values.map((value) => (typeof value === "number" ? value : pick(results, moving.indexOf(value))));
+/** The same bounds, with those that move left to the host. */
+export function hosted(lower: readonly Scalar[], upper: readonly Scalar[]): Scalar[] {
+  const moves = (value: Scalar): boolean => typeof value !== "number";
+  const values = [...lower, ...upper];
+  const body = routineOf(values.filter(moves));
+  const results = new Formula({ kind: "hosted", body, lowerCount: lower.filter(moves).length });
+  let picked = 0;
+  return values.map((value) => (moves(value) ? pick(results, picked++) : value));
 }
 
-/** Equal for routines that differ only in what they capture. */
+const identities = new WeakMap<object, number>();
+let identityCount = 0;
+
+/** Text that stands for one object, and no other. */
+export function identityOf(thing: object): string {
+  if (!identities.has(thing)) identities.set(thing, identityCount++);
+  return `#${identities.get(thing)}`;
+}
+
+/** Equal for routines that differ only in their inputs. */
 export function structureOf({ captured, steps, results }: Routine): string {
   const spell = (rule: Rule): string | number => {
     if (rule.kind === "loop") return `${rule.turns}{${structureOf(rule.body)}}`;
+    if (rule.kind === "hosted") return identityOf(rule);
+    if (rule.kind === "parameter") return JSON.stringify(rule);
     return "name" in rule ? rule.name : "index" in rule ? rule.index : rule.kind;
   };
   return `${captured.length}:${steps.map(({ rule, operands }) => `${spell(rule)}(${operands})`).join("")}${results}`;

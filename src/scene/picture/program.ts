@@ -1,10 +1,12 @@
 import { defineFunction } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
+import type { IrFunction } from "../../ir/nodes.ts";
 import type { Program } from "../../ir/program.ts";
 import { VEC2, VEC4 } from "../../ir/types.ts";
 import { oneOf } from "../arguments.ts";
 import type { Camera } from "../camera.ts";
-import { Fields, type Pruning, type SceneData } from "../field/fields.ts";
+import type { Fields } from "../field/fields.ts";
+import { HostedFields, PRUNINGS, type Pruning, type SceneData } from "../field/hosted.ts";
 import type { Linker } from "../field/linker.ts";
 import { min, mul } from "../formula/arithmetic.ts";
 import { type Scene, sceneOf } from "../scene.ts";
@@ -15,11 +17,14 @@ import { defineLook, encodedSrgb, toneMapped } from "./radiance.ts";
 import { defineTrace } from "./trace.ts";
 import { diagram, VIEWS, type View } from "./views.ts";
 
-export interface CompileOptions {
+export interface PictureOptions {
   readonly view?: View;
-  readonly pruning?: Pruning;
   /** Adds the `CAMERA_PARAMETERS`, so that controls can move the camera without recompiling. */
   readonly freeCamera?: boolean;
+}
+
+export interface CompileOptions extends PictureOptions {
+  readonly pruning?: Pruning;
 }
 
 export interface SceneProgram extends Program {
@@ -55,14 +60,12 @@ function veiled(linker: Linker, scene: Scene, camera: Camera, hit: Expr, directi
   return (fog.color ? linker.value(b, ...fog.color) : backdrop).mix(seen, distance.mul(density).neg().exp());
 }
 
-export function compileScene(given: Scene | Shape, options: CompileOptions = {}): SceneProgram {
-  const scene = sceneOf(given);
+function defineRender(scene: Scene, fields: Fields, options: PictureOptions): IrFunction {
   const view = oneOf("The view", options.view ?? "color", VIEWS);
-  const fields = new Fields(oneOf("The pruning", options.pruning ?? "lists", ["lists", "none", "bounds"]));
   const { linker } = fields;
   const camera = options.freeCamera ? freed(scene.camera) : scene.camera;
 
-  const main = defineFunction("render", { fragCoord: VEC2 }, VEC4, (b, fragCoord) => {
+  return defineFunction("render", { fragCoord: VEC2 }, VEC4, (b, fragCoord) => {
     const { origin, direction } = viewRay(b, linker, camera, fragCoord);
     const far = linker.value(b, farOf(camera)).named("far");
     if (view !== "color") {
@@ -76,14 +79,21 @@ export function compileScene(given: Scene | Shape, options: CompileOptions = {})
     );
     return b.vector(color, hit.member("found").toFloat());
   });
+}
 
-  const data = fields.finish();
+export function programOf(scene: Scene, fields: Fields, options: PictureOptions): SceneProgram {
+  const main = defineRender(scene, fields, options);
+  const data = fields.finish?.();
+  const { inputs, parameters } = fields.linker;
   return {
-    passes: [{ name: "Image", target: "image", entry: { kind: "pixel", main }, inputs: linker.inputs, channels: [] }],
-    parameters: linker.parameters,
+    passes: [{ name: "Image", target: "image", entry: { kind: "pixel", main }, inputs, channels: [] }],
+    parameters,
     warnings: [],
     // The mean of two normals or depths belongs to neither surface.
-    samples: view === "color" ? scene.samples : 1,
+    samples: (options.view ?? "color") === "color" ? scene.samples : 1,
     data,
   };
 }
+
+export const compileScene = (given: Scene | Shape, options: CompileOptions = {}): SceneProgram =>
+  programOf(sceneOf(given), new HostedFields(oneOf("The pruning", options.pruning ?? "lists", PRUNINGS)), options);

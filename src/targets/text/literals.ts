@@ -29,6 +29,9 @@ export function literalOf(word: Word, kind: ScalarKind): Code {
 
 export const hexOf = (word: Word): Code => primary(`0x${(word >>> 0).toString(16)}u`);
 
+/** A longer array has a line for each element. */
+const LONGEST_LIST = 16;
+
 /** Constructs a value from the scalars of its flat layout. */
 export function assemble(type: Type, scalars: readonly Code[], typeName: (type: Type) => string): Code {
   if (type.kind === "scalar") return scalars[0];
@@ -38,5 +41,6 @@ export function assemble(type: Type, scalars: readonly Code[], typeName: (type: 
     const [start, partType] = [offsetOf(type, part), partTypeOf(type, part)];
     return assemble(partType, scalars.slice(start, start + sizeOf(partType)), typeName).text;
   });
-  return primary(`${typeName(type)}(${parts.join(", ")})`);
+  const list = parts.length > LONGEST_LIST ? `\n  ${parts.join(",\n  ")}\n` : parts.join(", ");
+  return primary(`${typeName(type)}(${list})`);
 }

@@ -1,0 +1,126 @@
+/** Fields that need nothing of a host. Tests against boxes let a point pass most of a group's members by. */
+import type { Expr } from "../../ir/expr.ts";
+import type { IrFunction } from "../../ir/nodes.ts";
+import { VEC3 } from "../../ir/types.ts";
+import { isBounded } from "../forms/extent.ts";
+import type { Form } from "../forms/form.ts";
+import { gapToBox, greatest, shared } from "../forms/functions.ts";
+import type { Group } from "../forms/group.ts";
+import { Sampling } from "../forms/sampling.ts";
+import { add } from "../formula/arithmetic.ts";
+import type { Scalar } from "../formula/formula.ts";
+import { type Range, rangesOfRoutine, type Setting } from "../formula/range.ts";
+import type { Routine } from "../formula/routine.ts";
+import { TUNING } from "../tuning.ts";
+import { constantRows, describeWithFormulas } from "./constants.ts";
+import { bandsOf, type FieldRequest, type Fields } from "./fields.ts";
+import { type HostedRule, Linker } from "./linker.ts";
+import { type Load, type Table, tableOf } from "./table.ts";
+import { treeOf } from "./tree.ts";
+import { FieldWriter, type Folding } from "./writer.ts";
+
+interface Packed {
+  readonly table: Table;
+  /** From the root down: how many boxes a level has, and their least and greatest corners. The first has the slack. */
+  readonly levels: readonly { readonly count: number; readonly load: Load }[];
+}
+
+const marginOf = shared("boxMargin", { low: VEC3, high: VEC3 }, (_, low, high) =>
+  greatest(high.sub(low).named("sides")).mul(TUNING.guardMargin),
+);
+
+/** Runs `write` unless all that is in the box is too far away to matter. */
+function guard({ writer, group, p, folded }: Folding, band: Scalar, box: readonly Expr[], write: () => void): void {
+  const { linker, sampling } = writer;
+  const [low, high, slack] = box;
+  const [reach, width] = linker.lower(p.builder, [add(band, group.influence), group.width]);
+  const gap = gapToBox(p, low, high).div(slack);
+  const bound = (group.width === 0 ? gap : gap.sub(width)).named("bound");
+  const distance = sampling.distanceOf(folded.get());
+  const nearest = group.width === 0 ? distance : distance.add(linker.value(p.builder, group.influence));
+  // Members that are passed by must still keep a ray from stepping over them.
+  const skip = (): void => folded.set(sampling.mapDistance(folded.get(), (distance) => distance.min(bound)));
+  p.builder.if(bound.le(nearest.min(marginOf(low, high).add(reach)).max(0)), write, skip);
+}
+
+function writeAsCode(folding: Folding, band: Scalar): void {
+  const { writer, group, p } = folding;
+  const value = (...parts: readonly Scalar[]): Expr => writer.linker.value(p.builder, ...parts);
+  for (const member of group.members) {
+    const { cost, extent } = member.form;
+    const write = (): void => writer.foldMember(folding, member);
+    if (group.isNegated || cost < TUNING.guardedCost || !isBounded(extent)) write();
+    else guard(folding, band, [value(...extent.min), value(...extent.max), value(extent.slack)], write);
+  }
+}
+
+/** A loop for each level of the tree. */
+function writeAsLoops(folding: Folding, band: Scalar, { table, levels }: Packed): void {
+  const b = folding.p.builder;
+  const visit = (depth: number, node: Expr): void => {
+    const { load } = levels[depth];
+    const [low, high] = [load(node.mul(2)).named("low"), load(node.mul(2).add(1)).named("high")];
+    const visitRun = (): void => {
+      const below = levels.at(depth + 1);
+      const first = node.mul(TUNING.treeBranching).named("first");
+      const end = first.add(TUNING.treeBranching).min(below?.count ?? table.rows.length);
+      if (below) b.range(first, end, (inner) => visit(depth + 1, inner), "box");
+      else b.range(first, end, (member) => folding.writer.foldRow(folding, table, member), "member");
+    };
+    if (folding.group.isNegated) visitRun();
+    else guard(folding, band, [low.swizzle("xyz"), high.swizzle("xyz"), low.w], visitRun);
+  };
+  visit(0, b.expr(0, "int"));
+}
+
+export class StandaloneFields implements Fields {
+  readonly linker: Linker;
+  private readonly settingOf: Setting;
+  private readonly packed = new Map<Group, Packed | undefined>();
+  private readonly ranges = new Map<Routine, Range[]>();
+  private readonly isSmall: boolean;
+
+  constructor(whole: Form, settingOf: Setting) {
+    this.settingOf = settingOf;
+    this.isSmall = whole.leaves <= TUNING.mostLeavesAsCode;
+    this.linker = new Linker(false, this.isSmall ? undefined : (rule) => this.boundsForAllTime(rule));
+  }
+
+  define(form: Form, { name, band, sampling = new Sampling() }: FieldRequest): IrFunction {
+    const bands = bandsOf(form, band);
+    const writeGroup = (folding: Folding): void => {
+      const { group } = folding;
+      if (!this.packed.has(group)) this.packed.set(group, this.isSmall ? undefined : this.pack(group));
+      const [packed, groupBand] = [this.packed.get(group), bands.get(group) as Scalar];
+      if (packed) writeAsLoops(folding, groupBand, packed);
+      else writeAsCode(folding, groupBand);
+    };
+    return new FieldWriter(this.linker, sampling, writeGroup).functionOf(form, name);
+  }
+
+  defineAdjustable(form: Form, request: FieldRequest): (p: Expr) => Expr {
+    const fn = this.define(form, request);
+    return (p) => p.builder.call(fn, p);
+  }
+
+  /** Spares each pixel from working out the bounds of every member. It gives nothing if some wander off for ever. */
+  private boundsForAllTime({ body, lowerCount }: HostedRule): number[] | undefined {
+    const ranges = this.ranges.get(body) ?? rangesOfRoutine(body, this.settingOf);
+    this.ranges.set(body, ranges);
+    const bounds = ranges.map(([low, high], i) => (i < lowerCount ? low : high));
+    return bounds.every(Number.isFinite) ? bounds : undefined;
+  }
+
+  /** Gives nothing if the joints' widths follow different formulas, which rows of constants cannot say. */
+  private pack(group: Group): Packed | undefined {
+    const tree = treeOf(group, this.settingOf);
+    const layout = tableOf({ ...group, members: tree.members }, describeWithFormulas);
+    const { rows, stride } = layout;
+    if (!rows.every((row) => row.every((value) => typeof value === "number"))) return undefined;
+    const levels = tree.levels.slice(0, -1).map((bounds, depth) => {
+      const boxes = bounds.map((bound) => [...bound.slice(0, 3), bound[6], ...bound.slice(3, 6)]);
+      return { count: boxes.length, load: constantRows(`boxes${depth}`, boxes, 2) };
+    });
+    return { table: { ...layout, load: constantRows("members", rows as number[][], stride) }, levels };
+  }
+}
