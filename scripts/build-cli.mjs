@@ -53,7 +53,7 @@ function keepBytecode() {
 }
 
 export async function buildCli() {
-  const entryPoints = ["src/cli/main.ts", "src/cli/launch.ts", "src/node/worker.ts"];
+  const entryPoints = ["src/cli/main.ts", "src/cli/launch.ts", "src/node/worker.ts", "src/node/mesh-thread.ts"];
   await build({ ...asCommonJs, entryPoints, plugins: [otherCommands] });
   writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
   await buildQuickRender();

@@ -19,8 +19,6 @@ export async function buildStudio() {
     outdir: "dist/studio",
     entryNames: "[name]",
     loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
-    // glTF-Transform imports these only in a class for Node.
-    external: ["node:fs", "node:path"],
     bundle: true,
     splitting: true,
     minify: true,

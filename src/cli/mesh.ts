@@ -4,7 +4,7 @@ import { fail } from "../diagnostics/diagnostic.ts";
 import * as cliMessages from "../diagnostics/messages/cli.ts";
 import * as messages from "../diagnostics/messages/mesh.ts";
 import { type Bounds, type Field, sizeOfBounds } from "../mesh/field.ts";
-import { encodeMesh, MESH_FORMATS, type MeshFormat, meshFormatOf } from "../mesh/formats/encode.ts";
+import { fileOf, MESH_FORMATS, type MeshFormat, meshFormatOf } from "../mesh/formats/encode.ts";
 import { MESH_DEFAULTS, type MeshOptions } from "../mesh/options.ts";
 import { writeAtomically } from "../node/atomic.ts";
 import { statsOf } from "../node/files.ts";
@@ -70,9 +70,10 @@ async function mesh(file: string, flags: MeshFlags, signal: AbortSignal): Promis
   };
   const colors = flags.colors && MESH_FORMATS[format].hasColors;
   const made = await withProgress((onProgress) => meshOnCpu(open, { ...flags, colors, signal, onProgress }));
-  const bytes = await encodeMesh(made, format);
+  const pieces = await fileOf(made, format);
   signal.throwIfAborted();
-  await (path ? writeAtomically(path, bytes) : writeStdout(bytes));
+  if (path) await writeAtomically(path, pieces);
+  else for (const piece of pieces) await writeStdout(piece);
 
   const [width, height, depth] = sizeOfBounds(made.bounds);
   say(messages.summary(path, made.triangles.length / 3, made.volume, { width, height, depth }));

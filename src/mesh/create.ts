@@ -3,7 +3,8 @@ import * as messages from "../diagnostics/messages/mesh.ts";
 import type { ComputeDevice } from "../render/device.ts";
 import { type Arguments, Batches, type RunBatch } from "./batch.ts";
 import { checkFinite, findBounds } from "./bounds.ts";
-import { Contourer } from "./contour/contour.ts";
+import { contour } from "./contour/contour.ts";
+import { type Stitcher, stitch } from "./contour/stitch.ts";
 import { type Bounds, boundsOfPoints, type Field, longestSideOf, pointOf } from "./field.ts";
 import { argumentsOfGrid, type Grid, GridField, gridOver } from "./grid.ts";
 import { type Mesh, volumeOf } from "./mesh.ts";
@@ -16,10 +17,14 @@ import { wedgesOf } from "./wedges.ts";
 const MOST_GROWTHS = 6;
 
 /** Turns a field into triangles. */
-export async function createMesh(device: ComputeDevice, field: Field, options: MeshOptions = {}): Promise<Mesh> {
+export async function createMesh(
+  device: ComputeDevice,
+  field: Field,
+  options: MeshOptions = {},
+  stitcher: Stitcher = stitch,
+): Promise<Mesh> {
   const { resolution, tolerance, scale, colors, bounds: given, signal, onProgress } = settingsOf(options);
   const gridField = new GridField(field, colors);
-  const contourer = new Contourer(gridField);
   const batches = new Batches(device, field.bindings, signal);
 
   const runWith =
@@ -30,7 +35,7 @@ export async function createMesh(device: ComputeDevice, field: Field, options: M
   async function finish(surface: Surface, grid: Grid, run: RunBatch): Promise<Mesh> {
     if (surface.triangles.length === 0) fail(messages.empty(field.name, given !== undefined, grid.cellSize));
     const positions = positionsOf(surface.vertices, grid, scale);
-    const triangles = new Uint32Array(surface.triangles);
+    const triangles = new Uint32Array(surface.triangles.buffer);
     return {
       positions,
       triangles,
@@ -46,7 +51,7 @@ export async function createMesh(device: ComputeDevice, field: Field, options: M
     for (let growths = 0; growths <= MOST_GROWTHS; growths++) {
       const grid = gridOver(bounds, resolution);
       const run = runWith(argumentsOfGrid(grid));
-      const surface = await contourer.contour(grid, tolerance, run, onProgress);
+      const surface = await contour(gridField, { cells: grid.cells, tolerance, run, stitcher, onProgress });
       const wider = given ? undefined : widenWhereCut(surface, grid);
       if (!wider) return await finish(surface, grid, run);
       bounds = checkFinite(field, wider);

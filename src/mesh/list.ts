@@ -1,12 +1,23 @@
+type Numbers = Int32Array | Float32Array | Uint16Array | Uint8Array;
+type ArrayKind<T> = new (length: number) => T;
+
+export function concat<T extends Numbers>(Items: ArrayKind<T>, arrays: readonly Numbers[]): T {
+  const whole = new Items(arrays.reduce((sum, { length }) => sum + length, 0));
+  let start = 0;
+  for (const array of arrays) {
+    whole.set(array, start);
+    start += array.length;
+  }
+  return whole;
+}
+
 /** A typed array that grows. Hot loops call `reserve` once, and then write to `items` themselves. */
-export class List<T extends Int32Array | Float32Array | Uint16Array> {
+export class List<T extends Numbers> {
   items: T;
   length = 0;
-  private readonly Items: new (
-    length: number,
-  ) => T;
+  private readonly Items: ArrayKind<T>;
 
-  constructor(Items: new (length: number) => T) {
+  constructor(Items: ArrayKind<T>) {
     this.Items = Items;
     this.items = new Items(1024);
   }
@@ -19,6 +30,10 @@ export class List<T extends Int32Array | Float32Array | Uint16Array> {
       this.items = grown;
     }
     return this.items;
+  }
+
+  push(item: number): void {
+    this.reserve(1)[this.length++] = item;
   }
 
   append(items: ArrayLike<number>): void {

@@ -15,7 +15,7 @@ export const nextCorner = (corner: number): number => corner + 1 - 3 * ((corner 
 export const previousCorner = (corner: number): number => corner + 2 - 3 * (((corner % 3) + 1) >> 1);
 
 /** The corners at each vertex, as linked lists that end in `NONE`. */
-export interface CornerLists {
+interface CornerLists {
   readonly first: Int32Array;
   readonly rest: Int32Array;
 }

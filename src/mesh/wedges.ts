@@ -33,20 +33,23 @@ const shading = (field: GridField): BatchFunction => ({
   },
 });
 
+/** A fractal has three wedges a vertex, so no array is kept that the result does not need. */
 export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch): Promise<Wedges> {
-  const { triangles, vertices, points, facings } = splitAtCreases(surface);
-  // The normals take the place of the facings, piece by piece.
-  const normals = facings;
+  const { triangles, leaders } = groupCorners(surface);
+  const vertices = new Uint32Array(leaders.length);
+  for (let wedge = 0; wedge < leaders.length; wedge++) vertices[wedge] = surface.triangles[leaders[wedge]];
+  // The normals take the place of the facings, a batch at a time.
+  const normals = facingsOf(surface, triangles, leaders.length);
   const colors = field.hasColor ? new Uint8Array(normals.length) : undefined;
-  for (let start = 0; start < normals.length; start += 3 * WEDGES_PER_BATCH) {
-    const end = Math.min(start + 3 * WEDGES_PER_BATCH, normals.length);
+  for (let start = 0; start < leaders.length; start += WEDGES_PER_BATCH) {
+    const end = Math.min(start + WEDGES_PER_BATCH, leaders.length);
     const shaded = new Float32Array(
-      await run(shading(field), (end - start) / 3, [
-        [POINTS, points.subarray(start, end)],
-        [FACINGS, facings.subarray(start, end)],
+      await run(shading(field), end - start, [
+        [POINTS, samplePointsOf(surface, leaders, vertices, start, end)],
+        [FACINGS, normals.subarray(3 * start, 3 * end)],
       ]),
     );
-    for (let from = 0, to = start; to < end; from += 4, to += 3) {
+    for (let from = 0, to = 3 * start; from < shaded.length; from += 4, to += 3) {
       for (let i = 0; i < 3; i++) {
         normals[to + i] = shaded[from + i];
         if (colors) colors[to + i] = shaded[from + 3] >> (8 * i);
@@ -56,67 +59,70 @@ export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch
   return { triangles, vertices, normals, colors };
 }
 
-interface Split extends Pick<Wedges, "triangles" | "vertices"> {
-  /** For each wedge, where to sample the field, and the sum of its triangles' normals, weighted by area. */
-  readonly points: Float32Array;
-  readonly facings: Float32Array;
-}
-
-function splitAtCreases(surface: Surface): Split {
-  const faces = facesOf(surface);
-  const { triangles, leaders } = groupCorners(surface, faces);
-  const facings = new Float32Array(3 * leaders.length);
-  for (let corner = 0; corner < triangles.length; corner++) {
-    const face = faceOf(corner);
-    for (let i = 0; i < 3; i++) facings[3 * triangles[corner] + i] += faces[face + i] * faces[face + 3];
-  }
-
-  const vertices = new Uint32Array(leaders).map((corner) => surface.triangles[corner]);
-  const points = new Float32Array(3 * vertices.length);
-  for (let wedge = 0; wedge < vertices.length; wedge++) {
-    const vertex = vertices[wedge];
-    for (let i = 0; i < 3; i++) points[3 * wedge + i] = surface.vertices[4 * vertex + i];
-    const isOnCrease = (wedge > 0 && vertices[wedge - 1] === vertex) || vertices[wedge + 1] === vertex;
-    if (isOnCrease) moveInto(surface, leaders[wedge], points, 3 * wedge);
-  }
-  return { triangles, vertices, points, facings };
-}
-
-/** Each triangle's unit normal and doubled area. */
-function facesOf({ vertices, triangles }: Surface): Float32Array {
-  const faces = new Float32Array((4 * triangles.length) / 3);
-  const normal = new Float64Array(3);
-  for (let corner = 0, face = 0; corner < triangles.length; corner += 3, face += 4) {
-    faces[face + 3] = faceNormalOf(vertices, 4, triangles, corner, normal);
-    for (let i = 0; i < 3; i++) faces[face + i] = normal[i];
-  }
-  return faces;
-}
-
-const faceOf = (corner: number): number => 4 * ((corner / 3) | 0);
-
 /** Puts each corner in the first wedge of its vertex that faces its way. A wedge's leader is its largest corner. */
-function groupCorners(surface: Surface, faces: Float32Array): { triangles: Uint32Array; leaders: Int32Array } {
+function groupCorners(surface: Surface): { triangles: Uint32Array; leaders: Int32Array } {
   const { first, rest } = cornerListsOf(surface);
-  const triangles = new Uint32Array(rest.length);
+  // A corner's wedge takes the place of its link.
+  const triangles = new Uint32Array(rest.buffer);
   const leaders = new List(Int32Array);
   leaders.reserve(first.length);
+  const normal = new Float64Array(3);
+  /** The normal and the area of each leader at this vertex. */
+  const faces: number[] = [];
   for (let vertex = 0; vertex < first.length; vertex++) {
     const firstWedge = leaders.length;
-    for (let corner = first[vertex]; corner !== NONE; corner = rest[corner]) {
-      const face = faceOf(corner);
+    for (let corner = first[vertex], next = NONE; corner !== NONE; corner = next) {
+      const area = faceNormalOf(surface.vertices, 4, surface.triangles, corner - (corner % 3), normal);
       let wedge = firstWedge;
-      while (wedge < leaders.length && cosineBetween(faces, face, faceOf(leaders.items[wedge])) < CREASE) wedge++;
-      if (wedge === leaders.length) leaders.reserve(1)[leaders.length++] = corner;
-      else if (faces[face + 3] > faces[faceOf(leaders.items[wedge]) + 3]) leaders.items[wedge] = corner;
+      while (wedge < leaders.length && cosineBetween(normal, faces, 4 * (wedge - firstWedge)) < CREASE) wedge++;
+      const face = 4 * (wedge - firstWedge);
+      const isNew = wedge === leaders.length;
+      if (isNew) leaders.push(corner);
+      if (isNew || area > faces[face + 3]) {
+        leaders.items[wedge] = corner;
+        for (let i = 0; i < 3; i++) faces[face + i] = normal[i];
+        faces[face + 3] = area;
+      }
+      next = rest[corner];
       triangles[corner] = wedge;
     }
   }
   return { triangles, leaders: leaders.view() };
 }
 
-const cosineBetween = (faces: Float32Array, a: number, b: number): number =>
-  faces[a] * faces[b] + faces[a + 1] * faces[b + 1] + faces[a + 2] * faces[b + 2];
+const cosineBetween = (normal: Float64Array, faces: readonly number[], face: number): number =>
+  normal[0] * faces[face] + normal[1] * faces[face + 1] + normal[2] * faces[face + 2];
+
+/** For each wedge, the sum of its triangles' normals, weighted by area. */
+function facingsOf({ vertices, triangles }: Surface, wedges: Uint32Array, count: number): Float32Array {
+  const facings = new Float32Array(3 * count);
+  const normal = new Float64Array(3);
+  for (let first = 0; first < triangles.length; first += 3) {
+    const area = faceNormalOf(vertices, 4, triangles, first, normal);
+    for (let corner = first; corner < first + 3; corner++) {
+      for (let i = 0; i < 3; i++) facings[3 * wedges[corner] + i] += area * normal[i];
+    }
+  }
+  return facings;
+}
+
+/** Where to sample the field for a range of wedges. */
+function samplePointsOf(
+  surface: Surface,
+  leaders: Int32Array,
+  vertices: Uint32Array,
+  start: number,
+  end: number,
+): Float32Array {
+  const points = new Float32Array(3 * (end - start));
+  for (let wedge = start, at = 0; wedge < end; wedge++, at += 3) {
+    const vertex = vertices[wedge];
+    for (let i = 0; i < 3; i++) points[at + i] = surface.vertices[4 * vertex + i];
+    const isOnCrease = (wedge > 0 && vertices[wedge - 1] === vertex) || vertices[wedge + 1] === vertex;
+    if (isOnCrease) moveInto(surface, leaders[wedge], points, at);
+  }
+  return points;
+}
 
 /** Moves a point from a corner towards the middle of its triangle. */
 function moveInto({ vertices, triangles }: Surface, corner: number, points: Float32Array, at: number): void {

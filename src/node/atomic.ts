@@ -49,6 +49,6 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
   });
 }
 
-export function writeAtomically(path: string, data: string | Uint8Array): Promise<void> {
+export function writeAtomically(path: string, data: string | Uint8Array | Iterable<Uint8Array>): Promise<void> {
   return replaceFile(path, (draft) => writeFile(draft, data));
 }

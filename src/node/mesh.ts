@@ -1,6 +1,8 @@
 /** Meshes in the library. The mesher is loaded on first use, so that it costs other users no start-up time. */
+import { fileURLToPath } from "node:url";
+import type { Stitched, Stitcher } from "../mesh/contour/stitch.ts";
 import type { Field } from "../mesh/field.ts";
-import { encodeMesh, meshFormatOf } from "../mesh/formats/encode.ts";
+import { fileOf, meshFormatOf } from "../mesh/formats/encode.ts";
 import type { Mesh } from "../mesh/mesh.ts";
 import { type MeshOptions, settingsOf } from "../mesh/options.ts";
 import type { ShaderFieldOptions } from "../mesh/shader-field.ts";
@@ -8,6 +10,8 @@ import type { ComputeDevice } from "../render/device.ts";
 import type { MomentOptions } from "../render/scene-binder.ts";
 import { writeAtomically } from "./atomic.ts";
 import { type DeviceOptions, openCpuDevice } from "./device.ts";
+import { packageFile } from "./package.ts";
+import { sharedPool } from "./pool.ts";
 import type { SceneSource } from "./scene.ts";
 import { type ShaderSource, type SourceOptions, sourceFromFile, sourceFromText, type TextOptions } from "./source.ts";
 
@@ -33,6 +37,11 @@ export const fieldOfScene =
     return sceneField(device, await sceneFrom(source), options);
   };
 
+function stitcherOn(threads: number | undefined): Stitcher {
+  const script = fileURLToPath(packageFile("dist/cli/mesh-thread.js"));
+  return (stitching) => sharedPool().call(script, stitching, threads) as Promise<Stitched>;
+}
+
 export async function meshOnCpu(open: OpenField, options: MeshOptions & DeviceOptions): Promise<Mesh> {
   const settings = settingsOf(options);
   const device = openCpuDevice(options);
@@ -40,7 +49,7 @@ export async function meshOnCpu(open: OpenField, options: MeshOptions & DeviceOp
   try {
     const { createMesh } = await import("../mesh/create.ts");
     field = await open(device);
-    return await createMesh(device, field, settings);
+    return await createMesh(device, field, settings, stitcherOn(options.threads));
   } finally {
     field?.dispose();
     device.dispose();
@@ -64,5 +73,5 @@ export function meshScene(source: SceneSource, options: MeshSceneOptions = {}): 
 
 /** Writes a mesh in the format of the path's extension. The file is either whole or as it was. */
 export async function writeMesh(path: string, mesh: Mesh): Promise<void> {
-  await writeAtomically(path, await encodeMesh(mesh, meshFormatOf(path)));
+  await writeAtomically(path, await fileOf(mesh, meshFormatOf(path)));
 }

@@ -71,6 +71,13 @@ class Pool implements ThreadListener {
     }
   }
 
+  /** Makes a call on whichever of the first `threads` threads has fewest. */
+  call(script: string, input: unknown, threads = this.size): Promise<unknown> {
+    this.warm(threads, false);
+    const idlest = this.threads.slice(0, threads).reduce((a, b) => (b.calls.size < a.calls.size ? b : a));
+    return idlest.call(script, input);
+  }
+
   unload(kernel: Kernel): void {
     this.unwanted.add(kernel);
     this.evictKernels();

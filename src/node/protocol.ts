@@ -1,3 +1,4 @@
+import type { MessagePort } from "node:worker_threads";
 import type { Kernel } from "../lanes/kernel.ts";
 import type { Extent } from "../render/cpu/tiles.ts";
 
@@ -25,8 +26,17 @@ export interface TaskOrder {
   readonly heapBytes: number;
 }
 
+/** Work that is JavaScript, and short: a call of a script's default export, whose result is posted to `reply`. */
+interface CallOrder {
+  readonly kind: "call";
+  readonly script: string;
+  readonly input: unknown;
+  readonly reply: MessagePort;
+}
+
 export type Order =
   | TaskOrder
+  | CallOrder
   | { readonly kind: "load"; readonly kernelId: number; readonly kernel: Kernel }
   | { readonly kind: "unload"; readonly kernelId: number };
 

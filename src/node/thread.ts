@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import { MessageChannel, Worker } from "node:worker_threads";
 import type { Kernel } from "../lanes/kernel.ts";
 import { packageFile } from "./package.ts";
 import type { Order, Report, TaskOrder, WorkerSetup } from "./protocol.ts";
@@ -10,6 +10,8 @@ export interface ThreadListener {
 
 /** A worker, and the kernels that it has been sent. It never keeps the process alive by itself. */
 export class Thread {
+  /** How to reject each call that is under way. */
+  readonly calls = new Set<(error: unknown) => void>();
   private readonly worker: Worker;
   private readonly kernelIds = new Set<number>();
 
@@ -25,7 +27,10 @@ export class Thread {
       resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
     this.worker.on("message", (report: Report) => listener.onReport(this, report));
-    this.worker.on("error", (error) => listener.onCrash(this, error));
+    this.worker.on("error", (error) => {
+      for (const reject of this.calls) reject(error);
+      listener.onCrash(this, error);
+    });
     this.worker.unref();
   }
 
@@ -34,6 +39,20 @@ export class Thread {
     if (!this.kernelIds.has(kernelId)) this.send({ kind: "load", kernelId, kernel });
     this.kernelIds.add(kernelId);
     this.send(order);
+  }
+
+  /** Calls the default export of a CommonJS script, between two tiles. */
+  call(script: string, input: unknown): Promise<unknown> {
+    const { port1, port2: reply } = new MessageChannel();
+    return new Promise((resolve, reject) => {
+      this.calls.add(reject);
+      port1.once("message", (result) => {
+        this.calls.delete(reject);
+        port1.close();
+        resolve(result);
+      });
+      this.worker.postMessage({ kind: "call", script, input, reply } satisfies Order, [reply]);
+    });
   }
 
   unload(kernelId: number): void {

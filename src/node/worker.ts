@@ -57,6 +57,7 @@ function assign(order: TaskOrder): void {
 
 function obey(order: Order): void {
   if (order.kind === "task") assign(order);
+  else if (order.kind === "call") order.reply.postMessage(require(order.script).default(order.input));
   else if (order.kind === "load") slots.set(order.kernelId, { kernel: order.kernel });
   else {
     gate.pass(() => slots.get(order.kernelId)?.loaded?.dispose());

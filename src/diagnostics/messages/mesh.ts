@@ -12,6 +12,9 @@ export const tooFine = (cellSize: number, reach: number): string =>
 export const tooManyTriangles = (limit: number): string =>
   `The mesh needs more than ${limit.toLocaleString("en-US")} triangles. Lower the resolution, or raise the tolerance.`;
 
+export const tooMuchSurface = (): string =>
+  "The surface is too large to hold at this resolution. Lower the resolution, or mesh a part of it with --bounds.";
+
 export const endless = (name: string, reach: number, subject?: Record<"min" | "max", readonly number[]>): string =>
   `The solid of ${name} reaches more than ${reach} from the origin, as a ground plane or an endless repetition does. ` +
   `${GIVE_BOUNDS}; the mesh is capped there.` +

@@ -1,8 +1,11 @@
+import { fail } from "../../diagnostics/diagnostic.ts";
+import * as messages from "../../diagnostics/messages/mesh.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { INT } from "../../ir/types.ts";
-import { type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
-import type { Point } from "../field.ts";
+import { type Arguments, type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
+import { type Point, pointOf } from "../field.ts";
 import { bitsOf, type GridField } from "../grid.ts";
+import { MESH_LIMITS } from "../limits.ts";
 import { List } from "../list.ts";
 
 /** Cells along the side of a brick, the octree's leaf. */
@@ -13,7 +16,7 @@ const FULL_ROW = 2 ** (BRICK + 1) - 1;
 
 /** The octree starts with up to this many nodes a side, so that a misleading field cannot hide much. */
 const TOP_NODES = 16;
-const BRICKS_PER_BATCH = 2 ** 15;
+const NODES_PER_BATCH = 2 ** 15;
 
 /** A node of the octree is known by its first brick, at ten bits an axis. */
 export const keyOf = (x: number, y: number, z: number): number => x | (y << 10) | (z << 20);
@@ -28,6 +31,12 @@ export class Bricks {
   readonly starts = new Map<number, number>();
   readonly rows = new List(Uint16Array);
 
+  add(key: number, rows: Int32Array): void {
+    if (this.starts.size === MESH_LIMITS.bricks) fail(messages.tooMuchSurface());
+    this.starts.set(key, this.rows.length);
+    this.rows.append(rows);
+  }
+
   /** Which corners of any cell in these bricks are inside. */
   cornersAt(x: number, y: number, z: number): number {
     const start = this.starts.get(keyOf(x >> 3, y >> 3, z >> 3)) as number;
@@ -37,97 +46,100 @@ export class Bricks {
   }
 }
 
-export class BrickFinder {
-  private readonly mayTouch: BatchFunction;
-  private readonly signs: BatchFunction;
+const mayTouch = (field: GridField): BatchFunction => ({
+  name: "mayTouch",
+  result: INT,
+  compute(b, item) {
+    const side = b.ref(NODE_SIDE).get().mul(BRICK).toFloat();
+    const low = firstPointOf(b.bufferLoad(NODES, item));
+    const centre = field.distance(low.add(side.mul(0.5)));
+    // A true distance changes by half the diagonal at most. One that is seen to change by more is trusted less.
+    const reach = b.variable("reach", side.mul(Math.sqrt(3) / 2));
+    b.range(0, 8, (corner) => {
+      const change = field
+        .distance(low.add(bitsOf(corner).toFloat().mul(side)))
+        .sub(centre)
+        .abs();
+      reach.set(change.le(reach.get()).select(reach.get(), change.mul(1.5)));
+    });
+    return centre.abs().gt(reach.get()).not().toInt();
+  },
+});
 
-  constructor(field: GridField) {
-    this.mayTouch = {
-      name: "mayTouch",
-      result: INT,
-      compute(b, item) {
-        const side = b.ref(NODE_SIDE).get().mul(BRICK).toFloat();
-        const low = firstPointOf(b.bufferLoad(NODES, item));
-        const centre = field.distance(low.add(side.mul(0.5)));
-        // A true distance changes by half the diagonal at most. One that is seen to change by more is trusted less.
-        const reach = b.variable("reach", side.mul(Math.sqrt(3) / 2));
-        b.range(0, 8, (corner) => {
-          const change = field
-            .distance(low.add(bitsOf(corner).toFloat().mul(side)))
-            .sub(centre)
-            .abs();
-          reach.set(change.le(reach.get()).select(reach.get(), change.mul(1.5)));
-        });
-        return centre.abs().gt(reach.get()).not().toInt();
-      },
-    };
-    this.signs = {
-      name: "signs",
-      result: INT,
-      compute(b, item) {
-        const brick = item.div(ROWS);
-        const row = item.sub(brick.mul(ROWS));
-        const z = row.div(BRICK + 1);
-        const y = row.sub(z.mul(BRICK + 1));
-        const low = firstPointOf(b.bufferLoad(NODES, brick));
-        const bits = b.declare("bits", INT);
-        b.range(0, BRICK + 1, (x) => {
-          const isInside = field.distance(low.add(b.vector(x, y, z).toFloat())).lt(0);
-          bits.set(bits.get().or(isInside.toInt().shl(x)));
-        });
-        return bits.get();
-      },
-    };
-  }
+const signs = (field: GridField): BatchFunction => ({
+  name: "signs",
+  result: INT,
+  compute(b, item) {
+    const brick = item.div(ROWS);
+    const row = item.sub(brick.mul(ROWS));
+    const z = row.div(BRICK + 1);
+    const y = row.sub(z.mul(BRICK + 1));
+    const low = firstPointOf(b.bufferLoad(NODES, brick));
+    const bits = b.declare("bits", INT);
+    b.range(0, BRICK + 1, (x) => {
+      const isInside = field.distance(low.add(b.vector(x, y, z).toFloat())).lt(0);
+      bits.set(bits.get().or(isInside.toInt().shl(x)));
+    });
+    return bits.get();
+  },
+});
 
-  /**
-   * Descends an octree to the bricks that may hold surface, and then follows the surface into any neighbour that the
-   * octree missed. So the result is closed, whatever the field claims about distances.
-   */
-  async find(cells: Point, run: RunBatch): Promise<Bricks> {
-    const bricks = new Bricks();
-    const waiting = await this.descend(cells, run);
-    const seen = new Set(waiting);
-    const follow = (key: number): void => {
-      if (!seen.has(key)) waiting.push(key);
-      seen.add(key);
-    };
+/**
+ * Descends an octree to the bricks that may hold surface, and follows the surface into any neighbour that the octree
+ * missed. So the result is closed, whatever the field claims about distances.
+ */
+export async function findBricks(field: GridField, cells: Point, run: RunBatch): Promise<Bricks> {
+  const counts = pointOf((axis) => Math.ceil(cells[axis] / BRICK));
+  const bricks = new Bricks();
+  const seenBits = new Uint8Array(keyOf(0, 0, counts[2]) / 8);
+  const waiting: number[] = [];
+  const follow = (key: number): void => {
+    if (!(seenBits[key >> 3] & (1 << (key & 7)))) waiting.push(key);
+    seenBits[key >> 3] |= 1 << (key & 7);
+  };
+  for await (const leaves of descend(field, counts, run)) {
+    leaves.forEach(follow);
     while (waiting.length > 0) {
-      const keys = Int32Array.from(waiting.splice(-BRICKS_PER_BATCH));
-      const rows = new Int32Array(await run(this.signs, ROWS * keys.length, [[NODES, keys]]));
+      const keys = Int32Array.from(waiting.splice(-NODES_PER_BATCH));
+      const rows = new Int32Array(await run(signs(field), ROWS * keys.length, [[NODES, keys]]));
       keys.forEach((key, i) => {
-        if (!followFaces(rows, i * ROWS, key, follow)) return;
-        bricks.starts.set(key, bricks.rows.length);
-        bricks.rows.append(rows.subarray(i * ROWS, (i + 1) * ROWS));
+        if (followFaces(rows, i * ROWS, key, follow)) bricks.add(key, rows.subarray(i * ROWS, (i + 1) * ROWS));
       });
     }
-    return bricks;
   }
+  return bricks;
+}
 
-  private async descend(cells: Point, run: RunBatch): Promise<number[]> {
-    const counts = cells.map((count) => Math.ceil(count / BRICK));
-    const rootSide = 2 ** Math.ceil(Math.log2(Math.max(...counts, 2)));
-    let nodes = [0];
-    for (let side = rootSide / 2; side >= 1; side /= 2) {
-      const children: number[] = [];
-      for (const node of nodes) {
-        for (let corner = 0; corner < 8; corner++) {
-          const key = node + side * keyOf(corner & 1, (corner >> 1) & 1, corner >> 2);
-          if (counts.every((count, axis) => coordinateOf(key, axis) < count)) children.push(key);
-        }
-      }
-      nodes = children;
-      if (side > 1 && side * TOP_NODES > rootSide) continue;
-      const kept = new Int32Array(
-        await run(this.mayTouch, nodes.length, [
-          [NODES, Int32Array.from(nodes)],
-          [NODE_SIDE, Int32Array.of(side)],
-        ]),
-      );
+/** The octree's leaves, a batch at a time. It goes depth first, since a field that understates keeps every node. */
+async function* descend(field: GridField, counts: Point, run: RunBatch): AsyncGenerator<number[]> {
+  const rootSide = 2 ** Math.ceil(Math.log2(Math.max(...counts, 2)));
+  const stack = [{ parents: [0], side: rootSide / 2 }];
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { parents, side } = top;
+    let nodes = childrenOf(parents.splice(-NODES_PER_BATCH / 8), side, counts);
+    if (parents.length > 0) stack.push(top);
+    if (side === 1 || side * TOP_NODES <= rootSide) {
+      const given: Arguments = [
+        [NODES, Int32Array.from(nodes)],
+        [NODE_SIDE, Int32Array.of(side)],
+      ];
+      const kept = new Int32Array(await run(mayTouch(field), nodes.length, given));
       nodes = nodes.filter((_, i) => kept[i]);
     }
-    return nodes;
+    if (side === 1) yield nodes;
+    else stack.push({ parents: nodes, side: side / 2 });
   }
+}
+
+function childrenOf(parents: readonly number[], side: number, counts: Point): number[] {
+  const children: number[] = [];
+  for (const parent of parents) {
+    for (let corner = 0; corner < 8; corner++) {
+      const key = parent + side * keyOf(corner & 1, (corner >> 1) & 1, corner >> 2);
+      if (counts.every((count, axis) => coordinateOf(key, axis) < count)) children.push(key);
+    }
+  }
+  return children;
 }
 
 const firstPointOf = (key: Expr): Expr =>

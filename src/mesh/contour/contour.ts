@@ -1,49 +1,56 @@
 import type { RunBatch } from "../batch.ts";
-import type { Grid, GridField } from "../grid.ts";
+import type { Point } from "../field.ts";
+import type { GridField } from "../grid.ts";
 import type { Surface } from "../surface.ts";
-import { Assembly } from "./assembly.ts";
-import { BrickFinder } from "./bricks.ts";
-import { Placer } from "./placement.ts";
-import { chunksOf, Scanner } from "./scan.ts";
+import { Assembly, type Piece } from "./assembly.ts";
+import { findBricks } from "./bricks.ts";
+import { place } from "./placement.ts";
+import { type Chunk, chunksOf, gridEdgeOf, Scanner } from "./scan.ts";
+import type { Stitcher } from "./stitch.ts";
 
-/** So many chunks are with the device while this thread simplifies an earlier one. */
-const CHUNKS_AHEAD = 4;
+/** So many chunks are with other threads while this one scans the next. */
+const CHUNKS_AHEAD = 8;
 
-/** Manifold dual contouring of one field, on any number of grids. */
-export class Contourer {
-  private readonly finder: BrickFinder;
-  private readonly placer: Placer;
+interface Contouring {
+  readonly cells: Point;
+  /** In cells. */
+  readonly tolerance: number;
+  readonly run: RunBatch;
+  readonly stitcher: Stitcher;
+  readonly onProgress?: (share: number) => void;
+}
 
-  constructor(field: GridField) {
-    this.finder = new BrickFinder(field);
-    this.placer = new Placer(field);
+/** Manifold dual contouring. Each chunk is simplified by itself, so the full mesh is never in memory. */
+export async function contour(
+  field: GridField,
+  { cells, tolerance, run, stitcher, onProgress }: Contouring,
+): Promise<Surface> {
+  const bricks = await findBricks(field, cells, run);
+  const chunks = chunksOf(bricks);
+  const scanner = new Scanner(bricks);
+
+  async function pieceOf(chunk: Chunk): Promise<Piece> {
+    const topology = scanner.scan(chunk);
+    const { crossings: gradients, vertices } = await place(field, topology, chunk.origin, run);
+    const parts = [{ vertices, triangles: new Int32Array(), errors: new Float32Array() }];
+    const stitched = await stitcher({ parts, quads: topology.quads, gradients, tolerance });
+    return { ...stitched, gradients, gridEdgeOf: (quad) => gridEdgeOf(topology.edges[quad], chunk.origin) };
   }
 
-  /** The tolerance is in cells. */
-  async contour(grid: Grid, tolerance: number, run: RunBatch, onProgress?: (share: number) => void): Promise<Surface> {
-    const bricks = await this.finder.find(grid.cells, run);
-    const chunks = chunksOf(bricks);
-    const scanner = new Scanner(bricks);
-    const assembly = new Assembly(tolerance);
-
-    // Chunks join in order, so that the mesh does not depend on which thread is quickest.
-    const joined: Promise<void>[] = [];
-    let bricksDone = 0;
-    for (const chunk of chunks) {
-      await joined.at(-CHUNKS_AHEAD);
-      const topology = scanner.scan(chunk);
-      const joining = Promise.all([this.placer.place(topology, chunk.origin, run), joined.at(-1)]).then(
-        ([placement]) => {
-          assembly.add(chunk.origin, topology, placement);
-          bricksDone += chunk.bricks.length;
-          onProgress?.(bricksDone / bricks.starts.size);
-        },
-      );
-      // A failure passes down the chain, and is thrown by whichever link is awaited next.
-      joining.catch(() => {});
-      joined.push(joining);
+  const assembly = new Assembly(tolerance);
+  const ahead: Promise<Piece>[] = [];
+  let bricksDone = 0;
+  for (const [done, chunk] of chunks.entries()) {
+    for (const next of chunks.slice(done + ahead.length, done + CHUNKS_AHEAD)) {
+      const piece = pieceOf(next);
+      // A failure is thrown when its turn comes, unless an earlier one has been.
+      piece.catch(() => {});
+      ahead.push(piece);
     }
-    await joined.at(-1);
-    return assembly.finish();
+    // Pieces join in order, so that the mesh does not depend on which thread is quickest.
+    assembly.add(await (ahead.shift() as Promise<Piece>));
+    bricksDone += chunk.bricks.length;
+    onProgress?.(bricksDone / bricks.starts.size);
   }
+  return assembly.take().surface;
 }

@@ -2,7 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { FLOAT, INT, IVEC2, IVEC3, matrixOf, VEC3, VEC4 } from "../../ir/types.ts";
-import { type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
+import { type Arguments, type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
 import type { Point } from "../field.ts";
 import { LEAST_SLOPE } from "../gradient.ts";
 import { BARELY_INSIDE, type GridField } from "../grid.ts";
@@ -27,7 +27,7 @@ const REFINEMENTS = 8;
 const FURTHEST_STRAY = 2.5;
 const FURTHEST_FROM_SURFACE = 0.1;
 
-export interface Placement {
+interface Placement {
   /** For each edge, the field's gradient at the crossing, and how far along the edge that is. */
   readonly crossings: Float32Array;
   /** For each patch, a position and a colour. */
@@ -153,27 +153,22 @@ const vertex = (field: GridField): BatchFunction => ({
   },
 });
 
-export class Placer {
-  private readonly crossing: BatchFunction;
-  private readonly vertex: BatchFunction;
-
-  constructor(field: GridField) {
-    this.crossing = crossing(field);
-    this.vertex = vertex(field);
-  }
-
-  async place({ edges, patches, patchEdges }: Topology, origin: Point, run: RunBatch): Promise<Placement> {
-    const chunk = [
-      [CHUNK_ORIGIN, Float32Array.from(origin)],
-      [EDGES, edges],
-    ] as const;
-    const crossings = new Float32Array(await run(this.crossing, edges.length, chunk));
-    const vertices = await run(this.vertex, patches.length / 2 - 1, [
-      ...chunk,
-      [CROSSINGS, crossings],
-      [PATCHES, patches],
-      [PATCH_EDGES, patchEdges],
-    ]);
-    return { crossings, vertices: new Float32Array(vertices) };
-  }
+export async function place(
+  field: GridField,
+  { edges, patches, patchEdges }: Topology,
+  origin: Point,
+  run: RunBatch,
+): Promise<Placement> {
+  const chunk: Arguments = [
+    [CHUNK_ORIGIN, Float32Array.from(origin)],
+    [EDGES, edges],
+  ];
+  const crossings = new Float32Array(await run(crossing(field), edges.length, chunk));
+  const vertices = await run(vertex(field), patches.length / 2 - 1, [
+    ...chunk,
+    [CROSSINGS, crossings],
+    [PATCHES, patches],
+    [PATCH_EDGES, patchEdges],
+  ]);
+  return { crossings, vertices: new Float32Array(vertices) };
 }

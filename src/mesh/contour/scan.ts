@@ -1,5 +1,7 @@
 import { type Point, pointOf } from "../field.ts";
+import { MESH_LIMITS } from "../limits.ts";
 import { List } from "../list.ts";
+import { NONE } from "../surface.ts";
 import { BRICK, type Bricks, coordinateOf, keyOf } from "./bricks.ts";
 import { EDGES, END, NEW_PATCH, PATCH_EDGES, TUNNEL_FACES } from "./patches.ts";
 
@@ -20,8 +22,14 @@ const EDGE_STARTS = Uint8Array.from(EDGES, ({ start }) => start);
 /** A cell's place among the four around its edge, anticlockwise about the edge's axis. */
 const PLACES_AROUND = Uint8Array.of(2, 3, 1, 0);
 
-/** Stands in a quad for a vertex of another chunk. */
-export const ELSEWHERE = -1;
+/** A number that every chunk gives to the same edge. */
+export function gridEdgeOf(packed: number, origin: Point): number {
+  let key = (packed >> PACKING.axisShift) & 3;
+  for (let axis = 0; axis < 3; axis++) {
+    key = key * 2 * MESH_LIMITS.resolution + origin[axis] + ((packed >> (axis * PACKING.bits)) & PACKING.mask);
+  }
+  return key;
+}
 
 export interface Chunk {
   /** Its first grid point. */
@@ -32,7 +40,7 @@ export interface Chunk {
 /** How the surface in a chunk is connected. Each patch becomes a vertex, and each crossed edge a quad. */
 export interface Topology {
   readonly edges: Int32Array;
-  /** The four patches around each edge, anticlockwise from outside. */
+  /** The four patches around each edge, anticlockwise from outside, with `NONE` for those of other chunks. */
   readonly quads: Int32Array;
   /** For each patch, its packed cell and where its edges start in `patchEdges`; then one more pair for the end. */
   readonly patches: Int32Array;
@@ -123,7 +131,7 @@ export class Scanner {
       if (index >= edges.length || edges.items[index] !== packed) {
         index = slots[slot] = edges.length++;
         edges.items[index] = packed;
-        quads[4 * index] = quads[4 * index + 1] = quads[4 * index + 2] = quads[4 * index + 3] = ELSEWHERE;
+        quads[4 * index] = quads[4 * index + 1] = quads[4 * index + 2] = quads[4 * index + 3] = NONE;
       }
       const place = PLACES_AROUND[edge & 3];
       quads[4 * index + (startsInside ? place : 3 - place)] = (patches.length >> 1) - 1;

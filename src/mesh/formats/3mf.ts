@@ -1,8 +1,8 @@
-import { strToU8, Zip, ZipDeflate } from "fflate";
+import { Zip, ZipDeflate } from "fflate";
 import { boundsOfPoints } from "../field.ts";
 import type { Mesh } from "../mesh.ts";
 import { withZUp } from "./axes.ts";
-import { exactly, joinBytes, linesOf } from "./text.ts";
+import { exactly, linesOf, utf8Of } from "./pieces.ts";
 
 const XML = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const MODEL_PATH = "3D/3dmodel.model";
@@ -60,7 +60,7 @@ function* modelOf({ positions: yUp, triangles, wedges }: Mesh): Generator<string
   yield `<build>\n<item objectid="1" transform="1 0 0 0 1 0 0 0 1 ${shift.join(" ")}"/>\n</build>\n</model>\n`;
 }
 
-export function encode(mesh: Mesh): Promise<Uint8Array> {
+export function* encode(mesh: Mesh): Generator<Uint8Array> {
   const pieces: Uint8Array[] = [];
   const zip = new Zip((error, piece) => {
     if (error) throw error;
@@ -72,9 +72,12 @@ export function encode(mesh: Mesh): Promise<Uint8Array> {
     // A fixed date, so that equal meshes are equal files.
     file.mtime = new Date(2000, 0, 1);
     zip.add(file);
-    for (const piece of text) file.push(strToU8(piece));
+    for (const piece of text) {
+      file.push(utf8Of(piece));
+      yield* pieces.splice(0);
+    }
     file.push(new Uint8Array(), true);
   }
   zip.end();
-  return joinBytes(pieces);
+  yield* pieces;
 }

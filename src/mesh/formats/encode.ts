@@ -1,10 +1,11 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/mesh.ts";
+import { concat } from "../list.ts";
 import type { Mesh } from "../mesh.ts";
 
 interface Format {
   readonly hasColors: boolean;
-  load(): Promise<{ encode(mesh: Mesh): Uint8Array | Promise<Uint8Array> }>;
+  load(): Promise<{ encode(mesh: Mesh): Iterable<Uint8Array> }>;
 }
 
 export const MESH_FORMATS = {
@@ -23,8 +24,13 @@ export function meshFormatOf(name: string): MeshFormat {
   return formats.find((format) => format === extension) ?? fail(messages.unknownFormat(name, formats));
 }
 
-/** The bytes of a file that holds the mesh. */
-export async function encodeMesh(mesh: Mesh, format: MeshFormat): Promise<Uint8Array> {
+/** A file that holds the mesh, in pieces that are made as they are read, since it can be several times the mesh's size. */
+export async function fileOf(mesh: Mesh, format: MeshFormat): Promise<Iterable<Uint8Array>> {
   const { encode } = await MESH_FORMATS[meshFormatOf(format)].load();
   return encode(mesh);
+}
+
+/** The bytes of a file that holds the mesh. */
+export async function encodeMesh(mesh: Mesh, format: MeshFormat): Promise<Uint8Array> {
+  return concat(Uint8Array, [...(await fileOf(mesh, format))]);
 }

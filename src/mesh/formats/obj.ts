@@ -1,5 +1,5 @@
 import type { Mesh } from "../mesh.ts";
-import { exactly, joinBytes, linesOf } from "./text.ts";
+import { exactly, linesOf, utf8Of } from "./pieces.ts";
 
 const SHARES = Array.from({ length: 256 }, (_, byte) => Number((byte / 255).toFixed(4)));
 
@@ -21,7 +21,6 @@ function* textOf({ positions, triangles, wedges }: Mesh): Generator<string> {
   );
 }
 
-export function encode(mesh: Mesh): Promise<Uint8Array> {
-  const encoder = new TextEncoder();
-  return joinBytes(Array.from(textOf(mesh), (piece) => encoder.encode(piece)));
+export function* encode(mesh: Mesh): Generator<Uint8Array> {
+  for (const text of textOf(mesh)) yield utf8Of(text);
 }
