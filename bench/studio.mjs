@@ -1,17 +1,24 @@
-// The studio's own share of save-to-picture and click-to-diagram, on every example, in Chromium.
-//   node bench/studio.mjs [--with-driver] [--rounds 5] [EXAMPLE...]
+// The studio's own share of save-to-picture and click-to-diagram, on every example and two large inputs, in Chromium.
+//   node bench/studio.mjs [--with-driver] [--rounds 5] [EXAMPLE | large.glsl | large.ts ...]
 // The graphics driver's work is left out: it is given a trivial shader in place of each of ours, and draws nothing.
 // --with-driver puts it back. CHROMIUM names the browser, if it is not `chromium` on the PATH.
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { launchChromium } from "./chromium.mjs";
+import { longShaderOf } from "./long-shader.mjs";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const LARGE_SCENE = `import { sphere, union } from "marchlight";
+const placeOf = (i) => [2, 3, 5].map((prime) => 4 * ((i * Math.sqrt(prime)) % 1) - 2);
+export default union(Array.from({ length: 10_000 }, (_, i) => sphere(0.05).translate(placeOf(i))), { blend: 0.02 });
+`;
+/** Each is written as the saved copy of an example, which the studio then opens in its place. */
+const LARGE = { "large.glsl": ["02-sphere.glsl", longShaderOf(200)], "large.ts": ["scenes/02-sphere.ts", LARGE_SCENE] };
 const IDLE = ".stage[aria-busy=false]";
 /** A person looks at a picture before clicking on it. */
 const GLANCE_MS = 1500;
@@ -84,7 +91,6 @@ async function benchExample(page, folder, id, rounds) {
     await sleep(PAUSE_MS);
   }
   return {
-    example: id,
     "save in page, ms": medianOf(inPage),
     "save outside, ms": medianOf(outside),
     "first click, ms": Math.round(clicks[0]),
@@ -97,6 +103,7 @@ export async function benchStudio({ examples = [], rounds = 5, withDriver = fals
   const browser = await launchChromium(withDriver ? ["--enable-gpu"] : []);
   if (!browser) throw new Error("This benchmark needs Chromium.");
   const folder = mkdtempSync(join(tmpdir(), "marchlight-"));
+  mkdirSync(join(folder, "marchlight-examples/scenes"), { recursive: true });
   const server = spawn(process.execPath, [MAIN, "studio", "--port", "0"], { cwd: folder });
   try {
     const address = await new Promise((resolve, reject) => {
@@ -110,10 +117,21 @@ export async function benchStudio({ examples = [], rounds = 5, withDriver = fals
     await page.getByRole("checkbox", { name: "Live" }).uncheck();
     const all = await page.locator("header option").evaluateAll((options) => options.map(({ value }) => value));
     const rows = [];
-    for (const id of examples.length > 0 ? examples : all) {
-      if (id !== (await page.locator("header select").inputValue()))
-        await timed(page, ".stage", () => page.locator("header select").selectOption(id).then(Date.now));
-      rows.push(await benchExample(page, folder, id, rounds));
+    const open = (id) =>
+      timed(page, ".stage", async () => {
+        const began = Date.now();
+        await page.evaluate((id) => location.assign(`#${id}`), id);
+        return began;
+      });
+    for (const example of examples.length > 0 ? examples : [...all, ...Object.keys(LARGE)]) {
+      const [id, text] = LARGE[example] ?? [example];
+      if (text) writeFileSync(join(folder, "marchlight-examples", id), text);
+      if (id === (await page.locator("header select").inputValue())) await open(all.find((other) => other !== id));
+      rows.push({
+        example,
+        "first picture, ms": Math.round(await open(id)),
+        ...(await benchExample(page, folder, id, rounds)),
+      });
     }
     return rows;
   } finally {

@@ -95,3 +95,13 @@ export async function raceCrowd({ parts, blend, shader }, setup) {
   const crowd = crowdScene({ parts, blend });
   return race(await played(crowd, setup), await untouched(shader, setup), 3);
 }
+
+/** In ms: from mounting a shader's text or a crowd until its first picture, and then its fastest frame. */
+export async function timeAlone(given, setup) {
+  const start = performance.now();
+  const { draw, dispose } = await played(given.parts ? crowdScene(given) : given, setup);
+  const firstPictureMs = performance.now() - start;
+  const frameMs = Math.min(await draw(), await draw(), await draw());
+  dispose();
+  return { firstPictureMs: Math.round(firstPictureMs), frameMs: Math.round(frameMs) };
+}

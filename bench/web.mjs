@@ -1,5 +1,6 @@
 // marchlight/web in Chromium, beside untouched GLSL on the same WebGL2 device: shaders, and a crowd of 1,000 shapes.
-//   node bench/web.mjs [--size 640x360] [--crowd 1000] [--crowd-size 320x180] [SHADERTOY.glsl...]
+// Then, alone and at the crowd's size, a shader of 200 models and a crowd of 10,000.
+//   node bench/web.mjs [--size 640x360] [--crowd 1000] [--crowd-size 320x180] [--no-large] [SHADERTOY.glsl...]
 // CHROMIUM names the browser, if it is not `chromium` on the PATH. Without a GPU, it draws with SwiftShader.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -8,13 +9,14 @@ import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { launchChromium } from "./chromium.mjs";
 import { crowdOf } from "./crowd.mjs";
+import { longShaderOf } from "./long-shader.mjs";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const TIME = 3;
 const ROUNDS = 5;
 
 /** A page that holds bench/web-page.js, with the browser build, as the global `bench`. */
-export async function openBenchPage() {
+async function openBenchPage() {
   const entryPoints = [pathOf("web-page.js")];
   const { outputFiles } = await build({ entryPoints, bundle: true, write: false, globalName: "bench" });
   const browser = await launchChromium(["--enable-gpu"]);
@@ -31,7 +33,13 @@ function examples() {
 const rounded = (value) => Number(value.toPrecision(3));
 
 /** `files` are plain Shadertoy shaders of one pass. A `crowd` of 0 leaves that part out. */
-export async function benchWeb({ files = examples(), size = "640x360", crowd = 1000, crowdSize = "320x180" } = {}) {
+export async function benchWeb({
+  files = examples(),
+  size = "640x360",
+  crowd = 1000,
+  crowdSize = "320x180",
+  large = true,
+} = {}) {
   const { browser, page } = await openBenchPage();
   const race = (name, subject, sides) => {
     const [width, height] = sides.split("x").map(Number);
@@ -53,7 +61,11 @@ export async function benchWeb({ files = examples(), size = "640x360", crowd = 1
       const crowdSpeedUp = rounded(untouched / ours);
       Object.assign(summary, { crowdMs: rounded(ours), plainCrowdMs: rounded(untouched), crowdSpeedUp });
     }
-    return { shaders, summary: [summary] };
+    const inputs = large ? { "200 models": longShaderOf(200), "10,000 shapes": crowdOf(10_000) } : {};
+    const alone = [];
+    for (const [input, subject] of Object.entries(inputs))
+      alone.push({ input, ...(await race("timeAlone", subject, crowdSize)) });
+    return { shaders, summary: [summary], large: alone };
   } finally {
     await browser.close();
   }
@@ -61,9 +73,9 @@ export async function benchWeb({ files = examples(), size = "640x360", crowd = 1
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const text = { type: "string" };
-  const options = { size: text, crowd: text, "crowd-size": text };
+  const options = { size: text, crowd: text, "crowd-size": text, "no-large": { type: "boolean" } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const files = positionals.length > 0 ? positionals : undefined;
-  const tables = await benchWeb({ ...values, files, crowdSize: values["crowd-size"] });
+  const tables = await benchWeb({ ...values, files, crowdSize: values["crowd-size"], large: !values["no-large"] });
   for (const table of Object.values(tables)) console.table(table);
 }

@@ -8,18 +8,20 @@ import {
 } from "three";
 import { sizeOf } from "../ir/types.ts";
 import type { Resource } from "../render/device.ts";
-import { texelsOfBuffer } from "../render/webgl/buffer.ts";
+import { textureOfBuffer } from "../render/webgl/buffer.ts";
 import type { Glsl } from "../targets/glsl/write.ts";
 import type { Values } from "./feed.ts";
 
 const VIEWS = { float: Float32Array, uint: Uint32Array, int: Int32Array, bool: Int32Array };
 
 function textureOf(words: Int32Array, size: number): { texture: DataTexture; lastIndex: number } {
-  const { texels, width, height, count } = texelsOfBuffer(new Uint32Array(words.buffer), size);
+  const { width, height, lastIndex } = textureOfBuffer(words.length, size);
+  const texels = new Uint32Array(width * height * size);
+  texels.set(words.subarray(0, texels.length));
   const format = size === 1 ? RedIntegerFormat : size === 2 ? RGIntegerFormat : RGBAIntegerFormat;
   const texture = new DataTexture(texels, width, height, format, UnsignedIntType);
   texture.needsUpdate = true;
-  return { texture, lastIndex: count - 1 };
+  return { texture, lastIndex };
 }
 
 /** A field's uniforms and buffers, as three.js takes them. */
