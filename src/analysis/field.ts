@@ -9,6 +9,7 @@ import type { EntryPoint, IrFunction } from "../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
 import { reachOf } from "../ir/walk.ts";
 import { canBeField, reachesNamed, resolveName } from "./named.ts";
+import { isPoint } from "./positions.ts";
 import { fieldOf } from "./site.ts";
 import { type ReplayFrame, survey, tracerOf } from "./survey.ts";
 import type { Run } from "./tracer.ts";
@@ -71,7 +72,7 @@ function likeliestName(functions: readonly IrFunction[]): string {
 /** A function that nothing was seen to call. Its further arguments are zero. */
 function uncalledField(functions: readonly IrFunction[], name: string, initialize?: IrFunction): Field {
   const [[fn, parts]] = [...resolveName(name, functions)].sort(([a], [b]) => a.parameters.length - b.parameters.length);
-  const pointAt = fn.parameters.findIndex(({ type, direction }) => type === VEC3 && direction !== "out");
+  const pointAt = fn.parameters.findIndex(isPoint);
   const distance = defineFunction("field", { p: VEC3 }, FLOAT, (b, point) => {
     if (initialize) b.call(initialize);
     const given = fn.parameters.map(({ name, type }, i) => b.declare(name, type, i === pointAt ? point : undefined));

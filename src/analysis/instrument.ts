@@ -3,6 +3,7 @@ import { Copier, type Copies } from "../ir/copy.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Block, IrFunction, Statement } from "../ir/nodes.ts";
 import { blocksOf, reachOf, statementsIn } from "../ir/walk.ts";
+import { addTo } from "./lists.ts";
 import { type Reading, read } from "./site.ts";
 
 /** Statements to add before the one at `index` of a block. They may read anything that is in scope there. */
@@ -21,7 +22,7 @@ interface Instrumented {
 /** Copies the functions that get insertions, and their callers. The rest are shared with the original. */
 export function instrument(root: IrFunction, insertions: readonly Insertion[]): Instrumented {
   const byBlock = new Map<Block, Insertion[]>();
-  for (const each of insertions) byBlock.set(each.block, [...(byBlock.get(each.block) ?? []), each]);
+  for (const each of insertions) addTo(byBlock, each.block, each);
   const copies: Copies = new Map();
   for (const fn of reachOf(root).functions) {
     const changes = (statement: Statement): boolean =>

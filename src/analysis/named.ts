@@ -2,9 +2,9 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/analysis.ts";
 import type { Block, IrFunction, Loop } from "../ir/nodes.ts";
-import { FLOAT, nameOf, partCountOf, partTypeOf, type Type, VEC3 } from "../ir/types.ts";
+import { FLOAT, nameOf, partCountOf, partTypeOf, type Type } from "../ir/types.ts";
 import { blocksOf, reachOf } from "../ir/walk.ts";
-import { argumentsOf } from "./positions.ts";
+import { argumentsOf, isPoint } from "./positions.ts";
 import { loopsFrom, proposeSites } from "./proposals.ts";
 import { type Site, sliceOf } from "./site.ts";
 
@@ -28,8 +28,7 @@ function floatIn(type: Type, [member, ...rest]: readonly string[]): number[] | u
   return undefined;
 }
 
-const takesPoint = ({ parameters }: IrFunction): boolean =>
-  parameters.some(({ type, direction }) => type === VEC3 && direction !== "out");
+const takesPoint = ({ parameters }: IrFunction): boolean => parameters.some(isPoint);
 
 export const canBeField = (fn: IrFunction): boolean => takesPoint(fn) && floatIn(fn.result, []) !== undefined;
 
@@ -82,6 +81,6 @@ export function namedSites(root: IrFunction, name: string): Site[] {
       }
     });
   for (const fn of functions.toReversed()) visit(fn.body, loopsAround.get(fn) ?? new Set());
-  const order: (Loop | undefined)[] = loopsFrom(root);
+  const order: (Loop | undefined)[] = loopsFrom(root.body);
   return sites.sort((a, b) => order.indexOf(a.loop) - order.indexOf(b.loop));
 }

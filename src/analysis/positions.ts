@@ -1,5 +1,5 @@
 /** Given a distance in a loop, the positions that it may be the distance of. */
-import type { Block, Call, Statement, Step } from "../ir/nodes.ts";
+import type { Block, Call, Parameter, Statement, Step } from "../ir/nodes.ts";
 import { VEC3, VEC4 } from "../ir/types.ts";
 import { statementsIn } from "../ir/walk.ts";
 import { type Probe, sliceOf } from "./site.ts";
@@ -11,10 +11,12 @@ export function fixedPartsOf(path: readonly Step[]): number[] {
   return step?.kind === "part" ? [step.part, ...fixedPartsOf(rest)] : [];
 }
 
+export const isPoint = ({ type, direction }: Parameter): boolean => type === VEC3 && direction !== "out";
+
 /** The `vec3` arguments of the call at `index`. */
 export function argumentsOf({ operands, callee }: Call, index: number): Probe[] {
   return operands.flatMap((operand, i): Probe[] => {
-    if (operand.type !== VEC3 || callee.parameters[i].direction === "out") return [];
+    if (!isPoint(callee.parameters[i])) return [];
     if (operand.kind !== "place") return [{ holder: operand, parts: [], index }];
     const parts = fixedPartsOf(operand.path);
     return parts.length === operand.path.length ? [{ holder: operand.variable, parts, index }] : [];
@@ -41,7 +43,7 @@ export function pointsBehind(turn: Turn, block: Block, distance: Probe): Probe[]
     .filter(
       ({ holder }, i, all) => context.includes(holder) && all.findIndex((other) => other.holder === holder) === i,
     );
-  const after = (statement: Statement): number => block.indexOf(statement) + 1;
+  const after = (statement: Statement): number => (turn.homeOf(statement)?.index ?? 0) + 1;
   const named = statements.flatMap((statement): Probe[] => {
     if (statement.kind !== "declare" && statement.kind !== "store") return [];
     const holder = statement.kind === "declare" ? statement.variable : statement.place.variable;

@@ -1,5 +1,5 @@
 /** Proposes the sites at which a program may march. Only a replay can tell which of them do: see `verdict.ts`. */
-import type { IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
+import type { Block, IrFunction, Loop, Operation, Statement, Value } from "../ir/nodes.ts";
 import type { OperationName } from "../ir/operations.ts";
 import { FLOAT, VEC3 } from "../ir/types.ts";
 import { statementsIn } from "../ir/walk.ts";
@@ -61,7 +61,7 @@ function sitesOf(turn: Turn, distance: Distance, advance?: Statement): Site[] {
     callee,
     span: last.span,
   });
-  const isMoved = ({ holder }: Probe): boolean => (advance ? turn.sourcesOf(holder).has(advance) : turn.varies(holder));
+  const isMoved = ({ holder }: Probe): boolean => (advance ? turn.feeds(advance, holder) : turn.varies(holder));
   const calls =
     last.kind === "call"
       ? argumentsOf(last, index - 1)
@@ -77,38 +77,47 @@ function sitesOf(turn: Turn, distance: Distance, advance?: Statement): Site[] {
   return [...calls, ...inlined].slice(0, POINTS_PER_DISTANCE);
 }
 
+const isSameProbe = (a: Probe, b: Probe): boolean =>
+  a.holder === b.holder && a.index === b.index && a.parts.join() === b.parts.join();
+
+const isSameSite = (a: Site, b: Site): boolean =>
+  isSameProbe(a.position, b.position) && isSameProbe(a.distance, b.distance);
+
+/** Cutting out a site takes a walk over its block, so no more are cut than are kept. */
+function firstSitesOf(turn: Turn, leads: readonly { distance: Distance; advance?: Statement }[]): Site[] {
+  const sites: Site[] = [];
+  for (const { distance, advance } of leads) {
+    for (const site of sitesOf(turn, distance, advance)) {
+      if (!sites.some((other) => isSameSite(site, other)) && sites.push(site) === SITES_PER_LOOP) return sites;
+    }
+  }
+  return sites;
+}
+
 function sitesIn(loop: Loop): Site[] {
   const turn = new Turn(loop);
   if (turn.statements.length > LONGEST_TURN) return [];
   const finder = new DistanceFinder(turn);
+  const behind = (values: readonly Value[]): Distance[] => values.flatMap((value) => finder.behind(value));
   const own = turn.statements.filter((statement) => !turn.innerLoopOf(statement));
-  const stepped = own.flatMap((advance) =>
-    incrementsOf(turn, advance)
-      .flatMap((increment) => finder.behind(increment))
-      .flatMap((distance) => sitesOf(turn, distance, advance)),
+  const steps = own.flatMap((advance) =>
+    behind(incrementsOf(turn, advance)).map((distance) => ({ distance, advance })),
   );
-  const tested = (): Site[] =>
-    own
-      .filter(isOrdering)
-      .flatMap(({ operands }) => operands.flatMap((operand) => finder.behind(operand)))
-      .flatMap((distance) => sitesOf(turn, distance));
-  const sites = stepped.length > 0 ? stepped : tested();
-  const isSameProbe = (a: Probe, b: Probe): boolean =>
-    a.holder === b.holder && a.index === b.index && a.parts.join() === b.parts.join();
-  const firstLike = ({ position, distance }: Site): Site | undefined =>
-    sites.find((other) => isSameProbe(other.position, position) && isSameProbe(other.distance, distance));
-  return sites.filter((site) => firstLike(site) === site).slice(0, SITES_PER_LOOP);
+  const stepped = firstSitesOf(turn, steps);
+  if (stepped.length > 0) return stepped;
+  const tests = behind(own.filter(isOrdering).flatMap(({ operands }) => operands)).map((distance) => ({ distance }));
+  return firstSitesOf(turn, tests);
 }
 
-/** Every loop that a function reaches, in the order in which they would first run. */
-export function loopsFrom(root: IrFunction, entered = new Set<IrFunction>()): Loop[] {
-  if (entered.has(root)) return [];
-  entered.add(root);
-  return statementsIn(root.body).flatMap((statement) => {
-    if (statement.kind === "call") return loopsFrom(statement.callee, entered);
+/** Every loop that a block holds or calls, in the order in which they would first run. */
+export function loopsFrom(block: Block, entered = new Set<Block>()): Loop[] {
+  if (entered.has(block)) return [];
+  entered.add(block);
+  return statementsIn(block).flatMap((statement) => {
+    if (statement.kind === "call") return loopsFrom(statement.callee.body, entered);
     return statement.kind === "loop" ? statement : [];
   });
 }
 
 /** In the order of their loops. Those of one loop come in order of likelihood. */
-export const proposeSites = (root: IrFunction): Site[] => loopsFrom(root).flatMap(sitesIn);
+export const proposeSites = (root: IrFunction): Site[] => loopsFrom(root.body).flatMap(sitesIn);

@@ -62,7 +62,7 @@ export function sliceOf(block: Block, start: number, distance: Probe, given?: Re
     const isNeeded = (each: Statement): boolean =>
       needed.has(each) || accessesOf(each).writes.some((variable) => needed.has(variable));
     if (!inside.some(isNeeded)) continue;
-    statements.unshift(statement);
+    statements.push(statement);
     needed.delete(overwrites(statement) ?? statement);
     for (const each of inside) for (const used of [...operandsOf(each), ...accessesOf(each).reads]) needed.add(used);
     for (const each of inside) needed.delete(each.kind === "declare" ? each.variable : each);
@@ -70,7 +70,7 @@ export function sliceOf(block: Block, start: number, distance: Probe, given?: Re
   if (given?.parts.length === 0 && given.holder.type === VEC3) needed.delete(given.holder);
   const isOutside = (holder: Holder): boolean =>
     isVariable(holder) ? holder.space !== "uniform" : holder.kind !== "constant";
-  return { statements, context: ([...needed] as Holder[]).filter(isOutside) };
+  return { statements: statements.reverse(), context: ([...needed] as Holder[]).filter(isOutside) };
 }
 
 /** The jumps that would leave these statements. */

@@ -7,6 +7,7 @@ import type { Vec3 } from "../ir/vec3.ts";
 import { blocksOf, statementsIn } from "../ir/walk.ts";
 import { floatOfWord, type Word } from "../ir/words.ts";
 import { type Insertion, instrument } from "./instrument.ts";
+import { addTo } from "./lists.ts";
 import { isOrdering, loopsFrom } from "./proposals.ts";
 import { rayOf } from "./rays.ts";
 import { exitsOf, type Reading, type Site } from "./site.ts";
@@ -124,7 +125,7 @@ export class Tracer {
       sites.flatMap((site) => this.marksOf(site)),
     );
     this.entry = { kind: "pixel", main: root };
-    for (const loop of loopsFrom(main)) this.follow(loop, copyOf);
+    for (const loop of loopsFrom(main.body)) this.follow(loop, copyOf);
   }
 
   /** Replays a pixel, counted from the bottom left. */
@@ -148,7 +149,7 @@ export class Tracer {
   }
 
   private on(statement: Statement, handler: Handler): void {
-    this.handlers.set(statement, [...(this.handlers.get(statement) ?? []), handler]);
+    addTo(this.handlers, statement, handler);
   }
 
   private marksOf(site: Site): Insertion[] {

@@ -2,6 +2,16 @@ import { accessesOf } from "../ir/effects.ts";
 import type { Block, Loop, Statement, Variable } from "../ir/nodes.ts";
 import { blocksOf, operandsOf } from "../ir/walk.ts";
 import { type Holder, isVariable } from "./holders.ts";
+import { addTo } from "./lists.ts";
+
+/** What data flows through. */
+type Node = Holder | Statement;
+
+function closureOf(start: readonly Node[], next: (node: Node) => readonly Node[]): Set<Node> {
+  const reached = new Set(start);
+  for (const node of reached) for (const each of next(node)) reached.add(each);
+  return reached;
+}
 
 /** Where a statement stands in a loop. */
 interface Home {
@@ -17,8 +27,11 @@ interface Home {
 export class Turn {
   readonly loop: Loop;
   readonly statements: Statement[] = [];
-  private readonly homes = new Map<Holder | Statement, Home>();
+  private readonly homes = new Map<Node, Home>();
   private readonly writers = new Map<Variable, Statement[]>();
+  private readonly users = new Map<Node, Node[]>();
+  private readonly fed = new Map<Statement, Set<Node>>();
+  private varying: Set<Node> | undefined;
 
   constructor(loop: Loop) {
     this.loop = loop;
@@ -26,17 +39,16 @@ export class Turn {
       block.forEach((statement, index) => {
         this.homes.set(statement, { block, index, order: this.statements.length, parent });
         this.statements.push(statement);
-        for (const variable of accessesOf(statement).writes) {
-          const writers = this.writers.get(variable) ?? [];
-          writers.push(statement);
-          this.writers.set(variable, writers);
-        }
+        for (const variable of accessesOf(statement).writes) addTo(this.writers, variable, statement);
         for (const inner of blocksOf(statement)) visit(inner, statement);
       });
     for (const block of blocksOf(loop)) visit(block);
+    for (const node of [...this.statements, ...this.writers.keys()]) {
+      for (const input of this.inputsOf(node)) addTo(this.users, input, node);
+    }
   }
 
-  homeOf(node: Holder | Statement): Home | undefined {
+  homeOf(node: Node): Home | undefined {
     return this.homes.get(node);
   }
 
@@ -65,25 +77,35 @@ export class Turn {
   }
 
   /** Whether one turn hands the variable on to the next. */
-  carries(holder: Holder | Statement): boolean {
-    const writers = isVariable(holder) ? this.writersOf(holder) : [];
+  carries(variable: Variable): boolean {
+    const writers = this.writersOf(variable);
     return writers.length > 0 && writers.every(({ kind }) => kind !== "declare");
   }
 
   /** All that data may flow from into a holder within the loop, in any number of turns. */
-  sourcesOf(holder: Holder | Statement): Set<Holder | Statement> {
-    const sources = new Set([holder]);
-    for (const source of sources) {
-      if (isVariable(source)) for (const writer of this.writersOf(source)) sources.add(writer);
-      else if (source.kind !== "constant" && this.homes.has(source)) {
-        for (const used of [...operandsOf(source), ...accessesOf(source).reads]) sources.add(used);
-      }
-    }
-    return sources;
+  sourcesOf(holder: Holder): Set<Node> {
+    return closureOf([holder], (node) => this.inputsOf(node));
+  }
+
+  /** Whether data may flow from a statement into a holder. */
+  feeds(source: Statement, holder: Holder): boolean {
+    const fed = this.fed.get(source) ?? this.fedBy([source]);
+    this.fed.set(source, fed);
+    return fed.has(holder);
   }
 
   /** Whether a holder may differ from one turn to the next. */
   varies(holder: Holder): boolean {
-    return [...this.sourcesOf(holder)].some((source) => this.carries(source));
+    this.varying ??= this.fedBy([...this.writers.keys()].filter((variable) => this.carries(variable)));
+    return this.varying.has(holder);
+  }
+
+  private inputsOf(node: Node): readonly Node[] {
+    if (isVariable(node)) return this.writersOf(node);
+    return node.kind !== "constant" && this.homes.has(node) ? [...operandsOf(node), ...accessesOf(node).reads] : [];
+  }
+
+  private fedBy(sources: readonly Node[]): Set<Node> {
+    return closureOf(sources, (node) => this.users.get(node) ?? []);
   }
 }

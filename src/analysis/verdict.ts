@@ -1,13 +1,12 @@
 /** Decides from replays which of the proposed sites march, and which of those marches the view rays. */
 import type { Loop } from "../ir/nodes.ts";
-import { VOID } from "../ir/types.ts";
 import { SHAPES, type Shape, shapeOf } from "./course.ts";
 import { loopsFrom } from "./proposals.ts";
 import { rayOf } from "./rays.ts";
 import type { Site } from "./site.ts";
 import type { Run } from "./tracer.ts";
 
-export interface Verdict {
+interface Verdict {
   /** One for each loop that marches, in the order proposed. */
   readonly sites: ReadonlySet<Site>;
   readonly view?: Site;
@@ -53,12 +52,7 @@ const beats = (a: Candidate, b: Candidate): boolean => (strengthOf(a) - strength
 /** A field never holds a march. Either the outer loop is one over bounces, or the inner one is over shapes or folds. */
 function withoutNesting(candidates: readonly Candidate[]): Candidate[] {
   const losers = candidates.flatMap((outer) => {
-    const loops: (Loop | undefined)[] = loopsFrom({
-      name: "field",
-      parameters: [],
-      result: VOID,
-      body: outer.site.statements,
-    });
+    const loops: (Loop | undefined)[] = loopsFrom(outer.site.statements);
     return candidates
       .filter(({ site }) => loops.includes(site.loop))
       .map((inner) => (beats(inner, outer) ? outer : inner));

@@ -52,6 +52,7 @@ async function write(output: string, data: string | Uint8Array): Promise<void> {
 
 function pixelJob({ pixel, json, output, march, step, zoom, line }: InspectFlags): Job {
   const [x, y] = pixel ?? fail(messages.needsPixel());
+  if (!output && (step || zoom)) fail(messages.diagramNeedsOutput());
   if (output === "-" && json) fail(messages.bothToStdout());
   if (output && output !== "-" && extname(output).toLowerCase() !== ".svg") fail(messages.diagramNeedsSvg(output));
   const print = (inspection: Inspection): Promise<void> => {

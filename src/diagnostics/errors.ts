@@ -1,5 +1,5 @@
 import { type Diagnostic, describeDiagnostic, fail, MarchlightError } from "./diagnostic.ts";
-import { tooManyErrors } from "./messages/frames.ts";
+import { tooManyErrors } from "./messages/reports.ts";
 import type { Span } from "./span.ts";
 
 const MOST_ERRORS = 20;

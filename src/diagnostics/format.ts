@@ -1,8 +1,8 @@
 import type { Diagnostic } from "./diagnostic.ts";
-import * as messages from "./messages/frames.ts";
+import * as messages from "./messages/reports.ts";
 import { describeSpan, positionAt, type Span, useSiteOf } from "./span.ts";
 
-export interface DiagnosticJson {
+interface DiagnosticJson {
   readonly severity: Diagnostic["severity"];
   readonly message: string;
   readonly file?: string;

@@ -55,8 +55,8 @@ export function useSiteOf(span: Span): Span {
 }
 
 /** From one span to another. Where a macro produced only one of them, its use stands for it. */
-export function joinSpans(first: Span, last: Span): Span {
-  const [a, b] = first.expandedFrom === last.expandedFrom ? [first, last] : [useSiteOf(first), useSiteOf(last)];
+export function joinSpans(a: Span, b: Span): Span {
+  if (a.expandedFrom !== b.expandedFrom) return joinSpans(useSiteOf(a), useSiteOf(b));
   if (a.file !== b.file) return a;
   return { file: a.file, start: Math.min(a.start, b.start), end: Math.max(a.end, b.end), expandedFrom: a.expandedFrom };
 }

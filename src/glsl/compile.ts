@@ -1,11 +1,11 @@
 import { ErrorList } from "../diagnostics/errors.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import { VOID } from "../ir/types.ts";
-import { builtinDeclarations, type Host, type Unit } from "./host.ts";
+import { builtinDeclarations, HOST_FILE, type Host, type Unit } from "./host.ts";
 import { Constants } from "./lower/constants.ts";
 import { Context, type UnitState } from "./lower/context.ts";
 import { checkCalls, lowerFunction, lowerInstance } from "./lower/functions.ts";
-import { HOST_FILE, Scope } from "./lower/symbols.ts";
+import { Scope } from "./lower/symbols.ts";
 import { lowerPrecision } from "./lower/type-syntax.ts";
 import { isOpaque } from "./lower/types.ts";
 import { lowerUniformBlock, lowerVariables } from "./lower/variables.ts";

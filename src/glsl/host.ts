@@ -3,6 +3,9 @@ import type { Span } from "../diagnostics/span.ts";
 import type { Constant, IrFunction, Texture, Variable } from "../ir/nodes.ts";
 import { has, type Language } from "./language.ts";
 
+/** The name of the source text that the language and the host supply. */
+export const HOST_FILE = "<built-in>";
+
 /** What the program around a shader supplies. */
 export interface Host {
   readonly language: Language;

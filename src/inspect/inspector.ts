@@ -166,7 +166,8 @@ export class InspectedFrame implements Resource {
     const { passes } = this.staged;
     if (target.pass !== undefined) {
       const names = passes.map(({ pass }) => pass.name);
-      const index = names.findIndex((name) => name.toLowerCase() === target.pass?.toLowerCase());
+      // A pass that is a file is named by its path, and the end of that path is enough.
+      const index = names.findIndex((name) => `/${name}`.toLowerCase().endsWith(`/${target.pass}`.toLowerCase()));
       return passes[index] ?? fail(messages.noSuchPass(target.pass, names));
     }
     const callers = passes.filter(({ pass }) => !target.function || reachesNamed(pass.entry.main, target.function));

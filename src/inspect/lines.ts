@@ -1,7 +1,7 @@
 /** Records the values that each line of source takes in a replay. */
 import type { Follower, LoopRun, Run } from "../analysis/tracer.ts";
 import { positionAt, type SourceFile, type Span, useSiteOf } from "../diagnostics/span.ts";
-import { HOST_FILE } from "../glsl/lower/symbols.ts";
+import { HOST_FILE } from "../glsl/host.ts";
 import type { WordsOf } from "../interpreter/options.ts";
 import { numbersOf } from "../ir/constants.ts";
 import type { Parameter, Place, Statement, Value, Variable } from "../ir/nodes.ts";

@@ -5,6 +5,7 @@ import { add, gap, lengthOf, subtract, type Vec3 } from "../ir/vec3.ts";
 import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March, MarchStep } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";
+import { extentOf } from "./scale.ts";
 
 const SAMPLES_PER_STEP = 32;
 const MOST_STEPS = 512;
@@ -30,26 +31,41 @@ const roundDown = (factor: number): number => {
   return Number((Math.floor(factor / unit + 1e-3) * unit).toPrecision(2));
 };
 
+const between = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, subtract(to, from), share);
+
+function pointsAlong(steps: readonly MarchStep[]): Vec3[] {
+  const shares = Array.from({ length: SAMPLES_PER_STEP }, (_, i) => (i + 1) / SAMPLES_PER_STEP);
+  const later = steps
+    .slice(1)
+    .flatMap(({ position }, i) => shares.map((share) => between(steps[i].position, position, share)));
+  return [steps[0].position, ...later];
+}
+
+/** The first place where the field turns negative along some points, and the index of the last point before it. */
+function firstSurfaceOf(
+  points: readonly Vec3[],
+  distances: readonly number[],
+  origin: Vec3,
+): { surface: Vec3; outside: number } | undefined {
+  const deep = distances.findIndex((distance, i) => distance < -SHALLOW * gap(points[i], origin));
+  if (deep < 1) return undefined;
+  const outside = distances.findLastIndex((distance, i) => i < deep && distance > 0);
+  const share = distances[outside] / (distances[outside] - distances[outside + 1]);
+  return { surface: between(points[outside], points[outside + 1], share), outside };
+}
+
 export async function findCrossing(march: March, sample: Sample): Promise<Crossing | undefined> {
   const steps = march.steps
     .slice(0, Math.min(usefulStepsOf(march) + 1, MOST_STEPS))
     .filter(({ t }) => Number.isFinite(t));
   if (steps.length < 2 || !(steps[0].distance > 0)) return undefined;
-  const points = steps.slice(1).flatMap(({ position }, i) => {
-    const from = steps[i].position;
-    return Array.from({ length: SAMPLES_PER_STEP }, (_, j) =>
-      add(from, subtract(position, from), (j + 1) / SAMPLES_PER_STEP),
-    );
-  });
-  points.unshift(steps[0].position);
+  const points = pointsAlong(steps);
   const distances = await sample(points);
-  const tOf = (point: Vec3): number => gap(point, march.origin);
-  const deep = distances.findIndex((distance, i) => distance < -SHALLOW * tOf(points[i]));
-  if (deep < 1) return undefined;
+  const first = firstSurfaceOf(points, distances, march.origin);
+  if (!first) return undefined;
 
-  const outside = distances.findLastIndex((distance, i) => i < deep && distance > 0);
-  const share = distances[outside] / (distances[outside] - distances[outside + 1]);
-  const surface = add(points[outside], subtract(points[outside + 1], points[outside]), share);
+  const { surface, outside } = first;
+  const depth = gap(surface, march.origin);
   const index = Math.floor(outside / SAMPLES_PER_STEP);
   const [before, after] = [steps[index], steps[index + 1]];
   // A field that changes as the ray goes, with its level of detail say, is no longer the one that was sampled.
@@ -59,24 +75,21 @@ export async function findCrossing(march: March, sample: Sample): Promise<Crossi
 
   const isFieldAtFault = room < (1 - SLACK) * before.distance;
   // A relaxed march takes long steps on purpose, and goes back when one proves too long.
-  if (!isFieldAtFault && march.steps.slice(index + 2).some(({ t }) => t < tOf(surface))) return undefined;
+  if (!isFieldAtFault && march.steps.slice(index + 2).some(({ t }) => t < depth)) return undefined;
 
   // No step may pass the surface from anywhere before it, nor where a ray meets it head on.
-  const [gradient] = await gradientsAt(sample, [surface], tOf(surface));
+  const [gradient] = await gradientsAt(sample, [surface], depth);
   const limits = points
     .slice(0, outside)
     .map((point, i) => (distances[i] > 0 ? gap(surface, point) / distances[i] : 1));
-  const safest = limits.reduce(
-    (a, b) => Math.min(a, b),
-    Math.min(1, room / before.distance, 1 / lengthOf(gradient) || 1),
-  );
+  const [safest] = extentOf([1, room / before.distance, 1 / lengthOf(gradient) || 1, ...limits]);
   const end = lastStepOf(march);
   return {
     step: index + 1,
     distance: before.distance,
     room,
     safeFactor: roundDown(safest),
-    recovered: gap(end.position, surface) < 5 * SHALLOW * tOf(surface),
+    recovered: gap(end.position, surface) < 5 * SHALLOW * depth,
     factor: constantFactorOf(steps.slice(0, index + 2)),
     isFieldAtFault,
   };

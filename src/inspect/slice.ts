@@ -7,6 +7,7 @@ import { checkRange } from "../render/limits.ts";
 import { lastStepOf, usefulStepsOf } from "./marches.ts";
 import type { March } from "./report.ts";
 import { gradientsAt, type Sample } from "./sampler.ts";
+import { extentOf } from "./scale.ts";
 
 /** The distances at the centres of a grid of square cells. */
 export interface FieldSlice {
@@ -46,7 +47,13 @@ const STEPS_TO_ORIENT = 24;
  * A step's circle touches a surface only in the plane that holds the field's gradient there. So the slice is turned
  * about the ray to hold as much of the gradients as it can, and is otherwise upright.
  */
-function upOf(along: Vec3, gradients: readonly Vec3[], weights: readonly number[]): Vec3 {
+async function upOf(along: Vec3, steps: March["steps"], length: number, sample: Sample): Promise<Vec3> {
+  const guides = steps.filter((_, i) => i < STEPS_TO_ORIENT || i === steps.length - 1);
+  const positions = guides.map(({ position }) => position);
+  const gradients = await gradientsAt(sample, positions, length);
+  const weights = guides.map(
+    ({ distance }, i) => (i === guides.length - 1 ? 0.3 : 0) + (Math.abs(distance) / length || 0),
+  );
   const upright = unit(across(Math.abs(along[1]) < 0.99 ? [0, 1, 0] : [0, 0, -1], along)) as Vec3;
   const pulls = gradients.map((gradient) => across(unit(gradient) ?? along, along));
   // Power iteration, which finds the main axis of the pulls.
@@ -68,7 +75,7 @@ function stretchOf(marches: readonly March[], index: number, steps: March["steps
   const inside = first.distance < 0 ? [first.t + first.distance, first.t - 2 * first.distance] : [];
   const context = parent === undefined ? [] : [lastStepOf(marches[parent]).t / 5];
   const shown = [...steps.map(({ t }) => t), ...inside, ...context].filter(Number.isFinite);
-  const [from, to] = shown.reduce(([a, b], t) => [Math.min(a, t), Math.max(b, t)], [0, 0]);
+  const [from, to] = extentOf([0, ...shown]);
   return [from, to > from ? to : 3 * Math.abs(first.distance) || 1];
 }
 
@@ -88,21 +95,12 @@ export async function sliceThrough(
   const [from, to] = stretchOf(marches, index, steps);
   const length = to - from;
 
-  const guides = steps.filter((_, i) => i < STEPS_TO_ORIENT || i === steps.length - 1);
-  const gradients = await gradientsAt(
-    sample,
-    guides.map(({ position }) => position),
-    length,
-  );
-  const weights = guides.map(
-    ({ distance }, i) => (i === guides.length - 1 ? 0.3 : 0) + (Math.abs(distance) / length || 0),
-  );
-  const up = upOf(along, gradients, weights);
+  const up = await upOf(along, steps, length, sample);
 
   const columns = Math.round(Math.sqrt(CELLS * aspect));
   const rows = Math.round(columns / aspect);
   const span = length * (1 + MARGINS.before + MARGINS.after);
-  const widest = steps.reduce((most, { distance }) => Math.max(most, Math.abs(distance) || 0), 0);
+  const [, widest] = extentOf(steps.map(({ distance }) => Math.abs(distance) || 0));
   // Stand back to take in the largest circle, but not so far that the ray is lost.
   const width = Math.max(span, Math.min(2.15 * widest * aspect, MOST_SPANS * span));
   const cell = width / zoom / columns;

@@ -196,7 +196,7 @@ export interface Return extends Located {
 }
 
 /** `discard` ends the pixel at once, wherever it stands. */
-export interface Jump extends Located {
+interface Jump extends Located {
   readonly kind: "break" | "continue" | "discard";
 }
 

@@ -20,7 +20,7 @@ export interface MatrixType {
   readonly rows: number;
 }
 
-export interface ArrayType {
+interface ArrayType {
   readonly kind: "array";
   readonly element: Type;
   readonly length: number;
@@ -32,7 +32,7 @@ export interface StructType {
   readonly members: readonly { readonly name: string; readonly type: Type }[];
 }
 
-export interface VoidType {
+interface VoidType {
   readonly kind: "void";
 }
 
@@ -64,7 +64,7 @@ export function arrayOf(element: Type, length: number): ArrayType {
 export const VOID: VoidType = { kind: "void" };
 export const [FLOAT, VEC2, VEC3, VEC4] = FAMILIES.float;
 export const [INT, IVEC2, IVEC3, IVEC4] = FAMILIES.int;
-export const [UINT, UVEC2, UVEC3, UVEC4] = FAMILIES.uint;
+export const [UINT, , , UVEC4] = FAMILIES.uint;
 export const [BOOL] = FAMILIES.bool;
 
 export const isBasic = (type: Type): type is BasicType => "scalar" in type;

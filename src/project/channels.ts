@@ -35,7 +35,7 @@ function cubeFaces(pattern: string, exists: (path: string) => boolean, span?: Sp
   return candidates.find(([first]) => exists(first)) ?? candidates[0];
 }
 
-export interface PathContext {
+interface PathContext {
   /** The name of the pass that `self` means. */
   readonly self: string;
   readonly exists: (path: string) => boolean;

@@ -1,8 +1,8 @@
 /** Tells Shadertoy's dialect from glslCanvas's, and preprocesses a file accordingly. */
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
+import { HOST_FILE } from "../glsl/host.ts";
 import type { Language } from "../glsl/language.ts";
-import { HOST_FILE } from "../glsl/lower/symbols.ts";
 import { type Token, tokenize } from "../glsl/preprocess/lexer.ts";
 import { type Preprocessed, preprocess } from "../glsl/preprocess/preprocessor.ts";
 import { declaredLanguageOf } from "../glsl/preprocess/version.ts";
@@ -34,7 +34,7 @@ export function readShaderText(file: SourceFile, options: ProjectOptions): Shade
       defines: options.defines ?? {},
       flags: hasMain ? ["HW_PERFORMANCE"] : ["HW_PERFORMANCE", "SHADER_TOY"],
       include: (path, directive) => readInclude(path, directive, options),
-      directive: (line) => directives.read(line),
+      directives,
     });
     return {
       ...preprocessed,

@@ -7,9 +7,10 @@ import type { Cursor } from "../glsl/parse/cursor.ts";
 import type { Sampler } from "../ir/nodes.ts";
 import type { ProgramParameter } from "../ir/program.ts";
 import { FLOAT, INT, IVEC2, IVEC3, IVEC4, sizeOf, VEC2, VEC3, VEC4 } from "../ir/types.ts";
+import { channelNames } from "./conventions.ts";
 import { beside } from "./files.ts";
 
-export interface ChannelDirective {
+interface ChannelDirective {
   path?: string;
   span?: Span;
   isCube?: boolean;
@@ -106,31 +107,32 @@ function readUniform(line: Cursor): ProgramParameter {
   };
 }
 
+const NAMES = [...channelNames(10), "iUniform", "iKeyboard", "iVertex", "iFirstPersonControls", "StrictCompatibility"];
+
 export class Directives {
+  readonly names = NAMES;
   readonly channels = new Map<string, ChannelDirective>();
   readonly parameters = new Map<string, ProgramParameter>();
   hasKeyboard = false;
   isUsed = false;
 
-  /** Returns whether the line was one of these directives. */
-  read(line: Cursor): boolean {
-    const name = line.advance().text;
-    if (name === "iVertex") fail(messages.vertexShader(), line.peek(-1));
-    if (name === "pragma" && line.at("glslify")) fail(messages.glslify(), line.token);
-    if (/^iChannel\d$/.test(name)) {
-      this.readChannel(name, line);
-    } else if (name === "iUniform") {
+  read(line: Cursor): void {
+    const start = line.advance();
+    const name = start.text;
+    if (name === "pragma") {
+      if (line.at("glslify")) fail(messages.glslify(), line.token);
+      return;
+    }
+    if (name === "iVertex") fail(messages.vertexShader(), start);
+    if (name.startsWith("iChannel")) this.readChannel(name, line);
+    if (name === "iKeyboard") this.hasKeyboard = true;
+    if (name === "iUniform") {
       const parameter = readUniform(line);
       this.parameters.set(parameter.name, parameter);
-    } else if (name === "iKeyboard") {
-      this.hasKeyboard = true;
-    } else if (name !== "iFirstPersonControls" && name !== "StrictCompatibility") {
-      return false;
     }
     line.accept(";");
     if (line.token.kind !== "end") line.fail(textAfterDirective(name));
     this.isUsed = true;
-    return true;
   }
 
   private readChannel(name: string, line: Cursor): void {

@@ -3,14 +3,15 @@ import { type Diagnostic, fail, warning } from "../diagnostics/diagnostic.ts";
 import { ErrorList } from "../diagnostics/errors.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile, Span } from "../diagnostics/span.ts";
-import { HOST_FILE } from "../glsl/lower/symbols.ts";
+import { HOST_FILE } from "../glsl/host.ts";
 import type { Pass, Program } from "../ir/program.ts";
 import { LINEAR } from "../ir/samplers.ts";
 import { assemble } from "./assemble.ts";
 import { type Binding, bindingOfPath, checkOverrides, isShaderPath, KEYBOARD, overrideFor } from "./channels.ts";
-import { channelNames, keyboardDeclarations } from "./conventions.ts";
+import { channelNames } from "./conventions.ts";
 import { readShaderText, type ShaderText } from "./dialect.ts";
 import { beside, normalize, readShader } from "./files.ts";
+import { keyboardDeclarations } from "./keyboard.ts";
 import type { ProjectOptions } from "./options.ts";
 import { CompiledPass } from "./unit.ts";
 

@@ -41,13 +41,20 @@ const Listing = z.array(z.looseObject({ info: z.nullish(z.object({ id: text, nam
 export type ShadertoyInput = z.infer<typeof Input>;
 export type ShadertoyPass = z.infer<typeof RenderPass>;
 
+/** V8 gives a position, or else quotes the ten characters on each side of the fault. */
+function faultIn(text: string, message: string): number {
+  if (/end of JSON/.test(message)) return text.length;
+  const quoted = /, \.\.\."(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message)?.[1];
+  return quoted ? text.indexOf(quoted) + 10 : Number(/position (\d+)/.exec(message)?.[1] ?? 0);
+}
+
 function parseJson(file: SourceFile): unknown {
   try {
     return JSON.parse(file.text.replace(/^\ufeff/, " "));
   } catch (error) {
     const { message } = error as SyntaxError;
-    const start = /end of JSON/.test(message) ? file.text.length : Number(/position (\d+)/.exec(message)?.[1] ?? 0);
-    const reason = message.replace(/( in JSON)? at position.*| is not valid JSON$/s, "").replace(/\s+/g, " ");
+    const start = faultIn(file.text, message);
+    const reason = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "").replace(/\s+/g, " ");
     return fail(messages.damagedJson(reason), { file, start, end: start });
   }
 }

@@ -5,29 +5,16 @@ import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import type { Language } from "../glsl/language.ts";
 import { preprocess } from "../glsl/preprocess/preprocessor.ts";
-import type { Sampler } from "../ir/nodes.ts";
-import type { ChannelSource, Pass, Program } from "../ir/program.ts";
-import { LINEAR, NEAREST } from "../ir/samplers.ts";
+import type { Pass, Program } from "../ir/program.ts";
 import { assemble } from "./assemble.ts";
-import { type Binding, bindingOfPath, checkOverrides, KEYBOARD, overrideFor } from "./channels.ts";
+import { type Binding, bindingOfPath, checkOverrides, overrideFor } from "./channels.ts";
 import { channelNames } from "./conventions.ts";
 import type { ProjectOptions } from "./options.ts";
-import { readShadertoyPasses, type ShadertoyInput, type ShadertoyPass } from "./shadertoy-schema.ts";
+import { bindingOfInput, samplerOf, targetWithId } from "./shadertoy-inputs.ts";
+import { readShadertoyPasses, type ShadertoyPass } from "./shadertoy-schema.ts";
 import { CompiledPass } from "./unit.ts";
 
-/** Each buffer's id on the site and in the API, and the preview picture that stands for it in an input. */
-const TARGETS = [
-  { name: "Buffer A", ids: ["4dXGR8", 257], preview: "buffer00" },
-  { name: "Buffer B", ids: ["XsXGR8", 258], preview: "buffer01" },
-  { name: "Buffer C", ids: ["4sXGR8", 259], preview: "buffer02" },
-  { name: "Buffer D", ids: ["XdfGR8", 260], preview: "buffer03" },
-  { name: "Cube A", ids: ["4dX3Rr", 41], preview: "cubemap00" },
-];
 const PASS_NAMES = { image: "Image", common: "Common", sound: "Sound", cubemap: "Cube A" };
-const MEDIA = { video: "video", webcam: "webcam", music: "audio", musicstream: "audio", mic: "microphone" } as const;
-
-const targetWithId = (id: unknown): string | undefined =>
-  TARGETS.find(({ ids }) => ids.some((known) => `${known}` === `${id}`))?.name;
 
 function nameOfPass({ type, name, outputs }: ShadertoyPass, position: number): string {
   if (type !== "buffer") return PASS_NAMES[type];
@@ -35,21 +22,6 @@ function nameOfPass({ type, name, outputs }: ShadertoyPass, position: number): s
   const byId = targetWithId(outputs?.[0]?.id);
   return byId?.startsWith("Buffer") ? byId : `Buffer ${letter}`;
 }
-
-function samplerOf({ sampler }: ShadertoyInput): Sampler {
-  const filter = sampler?.filter ?? "linear";
-  return {
-    ...(filter === "linear" || filter === "mipmap" ? LINEAR : NEAREST),
-    mipFilter: filter === "mipmap" ? "linear" : "none",
-    wrap: sampler?.wrap === "repeat" ? "repeat" : "clamp",
-  };
-}
-
-/** The site swaps the top and the bottom of a cube that it flips. */
-const facesOf = (path: string, flip: boolean): string[] =>
-  (flip ? [0, 1, 3, 2, 4, 5] : [0, 1, 2, 3, 4, 5]).map((face) =>
-    face ? path.replace(/(\.\w+)?$/, `_${face}$1`) : path,
-  );
 
 class ShadertoyProject {
   readonly passes = new Map<string, ShadertoyPass>();
@@ -100,7 +72,7 @@ class ShadertoyProject {
     const bindingOf = (sampler: string): Binding | undefined => {
       const override = name === "Image" ? overrideFor(sampler, this.options.channels) : undefined;
       const input = this.passes.get(name)?.inputs?.findLast(({ channel }) => `iChannel${channel}` === sampler);
-      if (!override) return input && this.bindingOf(input);
+      if (!override) return input && bindingOfInput(input, this.passes);
       const binding = bindingOfPath(override, {
         self: name,
         exists: (path) => this.options.read?.(path) !== undefined,
@@ -116,31 +88,6 @@ class ShadertoyProject {
       host: "site",
       bindingOf,
     });
-  }
-
-  private bindingOf(input: ShadertoyInput): Binding {
-    const kind = input.type ?? input.ctype ?? "texture";
-    if (kind === "keyboard") return KEYBOARD;
-    const path = input.filepath ?? input.src ?? "";
-    const dimension = kind === "cubemap" ? "cube" : kind === "volume" ? "3d" : "2d";
-    const flip = `${input.sampler?.vflip}` === "true" && kind !== "volume";
-    const target = targetWithId(input.id) ?? TARGETS.find(({ preview }) => path.includes(`/${preview}.`))?.name;
-
-    let source: ChannelSource;
-    if (kind === "buffer" || (kind === "cubemap" && target === "Cube A")) {
-      const isDrawn = target && this.passes.get(target)?.type === kind;
-      source = isDrawn ? { kind: "pass", name: target } : { kind: "none" };
-    } else if (kind === "texture" || kind === "cubemap" || kind === "volume") {
-      source = { kind: "media", paths: kind === "cubemap" ? facesOf(path, flip) : [path], confined: true, flip };
-    } else {
-      source = { kind: "live", medium: MEDIA[kind], ...(path && { path }) };
-    }
-    return {
-      source,
-      dimension,
-      sampler: samplerOf(input),
-      isSrgb: source.kind === "media" && `${input.sampler?.srgb}` === "true",
-    };
   }
 }
 

@@ -24,7 +24,7 @@ export interface ProjectUnit extends Pick<Unit, "functions" | "initialize" | "wa
   ): Pick<Pass, "inputs" | "channels"> & { readonly parameters: readonly ProgramParameter[] };
 }
 
-export interface PassSource extends Preprocessed {
+interface PassSource extends Preprocessed {
   readonly file: SourceFile;
   readonly language: Language;
   readonly host: "site" | "editor";

@@ -23,12 +23,29 @@ it.each([
   [shadertoy("", "#if 1 ＞ 0\n#endif"), "full-width"],
   [shadertoy("float 半径;"), "can stand only in a comment"],
   [Buffer.from(`\ufeff${CLEAN}`, "utf16le").toString(), "UTF-16"],
+  [shadertoy("if (p.x > 0.) o.x = 1.; }\no.y = 1.;"), "4:1: error: This stands outside any function. Is a `{` missing"],
+  [shadertoy("}"), "one `}` too many"],
+  [shadertoy("float3 a;"), "Did you mean `vec3`?"],
+  [shadertoy("", '#iChanel0 "a.png"'), "Did you mean `iChannel0`?"],
+  [
+    '{\n  "renderpass": [\n    { "type": None, "code": "" }] }',
+    "3:15: error: This is not valid JSON: Unexpected token 'N'.",
+  ],
   ["", "has no `void mainImage"],
   ["<!DOCTYPE html>\n<html></html>", "Expected a type"],
   ["void mainimage(out vec4 o, vec2 p) {}", "Is `mainimage` misspelt?"],
   ["void mainImage(vec4 o, vec2 p) {}", "must be declared `void mainImage(out vec4, in vec2)`"],
 ])("names the cause: %#", async (text, message) => {
   expect(await refusal(text)).toContain(message);
+});
+
+it("keeps the spaces of a path in angle brackets", async () => {
+  const files = { "a.glsl": shadertoy("o.x = X;", "#include <my lib/2d.glsl>"), "my lib/2d.glsl": "#define X 1." };
+  expect(await colorOf(files)).toEqual([1, 0, 0, 0]);
+});
+
+it("refuses a define that is not a name", async () => {
+  expect(await refusal(CLEAN, { defines: { "A B": "1" } })).toContain("`A B` cannot be defined");
 });
 
 describe("refuses at a stated limit", () => {

@@ -50,6 +50,13 @@ test("the JSON has the colour and the marches, with NaN as a string", () => {
   });
 });
 
+test("--pass takes a buffer's file name", () => {
+  const image = '#iChannel0 "ball.glsl"\nvoid mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }';
+  const { run, path } = workspace({ ...FILES, "image.glsl": image });
+  const { stdout } = run(`inspect ${path("image.glsl")} --size 8x8 --pixel 1,1 --pass ball.glsl --json`);
+  expect(JSON.parse(stdout.toString()).pass.name).toBe(path("ball.glsl"));
+});
+
 test("a view is an image, with parameters of its own", async () => {
   const { stdout } = workspace(FILES).run("inspect ball.glsl --size 33x33 --view depth --set view_far=15 -o -");
   const { data, info } = await sharp(stdout).raw().toBuffer({ resolveWithObject: true });
@@ -69,6 +76,7 @@ test.each([
   ["--pixel 1,1 -o ray.png", "should end in .svg"],
   ["--pixel 1,1 --march 2", "There is no march 2: this pixel has 1."],
   ["--pixel 640,360 --step 99 -o ray.svg", "There is no step 99"],
+  ["--pixel 1,1 --zoom 2", "Say where to write it"],
   ["--view steps", "Say where to write the view"],
 ])("inspect %s is refused", (flags, words) => {
   const { status, stderr } = workspace(FILES).run(`inspect ball.glsl ${flags}`.trim());

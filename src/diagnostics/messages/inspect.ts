@@ -36,6 +36,9 @@ export const needsPixel = (): string =>
 
 export const viewNeedsOutput = (): string => "Say where to write the view, as in -o view.png.";
 
+export const diagramNeedsOutput = (): string =>
+  "--step and --zoom change the diagram. Say where to write it, as in -o ray.svg.";
+
 export const diagramNeedsSvg = (path: string): string =>
   `A pixel's diagram is SVG, so "${path}" should end in .svg. For a picture of the whole frame, use --view.`;
 

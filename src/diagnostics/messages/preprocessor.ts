@@ -65,3 +65,4 @@ export const includeCycle = (names: readonly string[]): string =>
   `These files include each other: ${names.join(" -> ")}.`;
 export const includesTooDeep = (limit: number): string => `Includes are nested here past the limit of ${limit} levels.`;
 export const tokenTooLong = (limit: number): string => `A name or a number can have at most ${limit} characters.`;
+export const badMacroName = (name: string): string => `\`${name}\` cannot be defined, because it is not a name.`;

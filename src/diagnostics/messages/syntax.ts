@@ -25,3 +25,5 @@ export const emptyLastCase = (): string => "The last label of a `switch` needs a
 export const needsVersion300 = (feature: string): string =>
   `\`${feature}\` needs GLSL ES 3.00. Start the file with \`#version 300 es\`.`;
 export const elseWithoutIf = (): string => "This `else` has no `if`. Look for a stray `;` or missing braces above it.";
+export const outsideFunction = (): string =>
+  "This stands outside any function. Is a `{` missing above it, or is there one `}` too many?";

@@ -27,7 +27,7 @@ export interface Builtin {
 function typesOfForm(form: string, kind: ScalarKind, given: readonly GlslType[]): Type[] {
   const model = given[form.search(/[TVM]/)];
   const length = model?.kind === "vector" ? model.length : form.includes("V") ? 3 : 1;
-  return Array.from(form, (letter) => {
+  return form.split("").map((letter) => {
     if (letter === "M") return model?.kind === "matrix" ? model : matrixOf(3, 3);
     return vectorOf(letter === "B" ? "bool" : kind, letter === "s" ? 1 : length);
   });
@@ -44,8 +44,9 @@ function generic(kinds: readonly ScalarKind[], forms: string, lowering: Lowering
     forms: (given) => [...new Set(overloadsFor(given).map((types) => `(${types.map(spell).join(", ")})`))],
     lower(context, operands) {
       const given = operands.map(({ type }) => type);
-      const fits = (types: Type[]): boolean => types.length === given.length && types.every((t, i) => t === given[i]);
-      if (!overloadsFor(given).some(fits)) return undefined;
+      const fits = (kind: ScalarKind, form: string): boolean =>
+        form.length === given.length && typesOfForm(form, kind, given).every((type, i) => type === given[i]);
+      if (!kinds.some((kind) => letters.some((form) => fits(kind, form)))) return undefined;
       // GLSL ES 1.00 has integer forms of the comparisons only.
       if (forms.includes("T") && !has(context.language, 300) && !given.every(isFloat)) return undefined;
       return typeof lowering === "string"
@@ -63,14 +64,11 @@ const exact = (operation: OperationName, form: string, only?: 300): [string, Bui
   {
     only,
     forms: () => [form],
-    lower: (context, operands) =>
-      operands.every((operand) => operand instanceof Expr) &&
-      resultTypeOf(
-        operation,
-        operands.map(({ type }) => type),
-      )
-        ? context.apply(operation, ...operands)
-        : undefined,
+    lower(context, operands) {
+      if (!operands.every((operand) => operand instanceof Expr)) return undefined;
+      const types = operands.map(({ type }) => type);
+      return resultTypeOf(operation, types) && context.apply(operation, ...operands);
+    },
   },
 ];
 

@@ -2,7 +2,7 @@ import type { Span } from "../../diagnostics/span.ts";
 import type { Expr, Ref } from "../../ir/expr.ts";
 import type { Context } from "./context.ts";
 
-export interface Arm {
+interface Arm {
   readonly span: Span;
   readonly condition: () => Expr;
   readonly body: () => void;

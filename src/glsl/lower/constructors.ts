@@ -1,6 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
-import type { Span } from "../../diagnostics/span.ts";
 import type { Expr, Operand } from "../../ir/expr.ts";
 import {
   type BasicType,
@@ -12,6 +11,7 @@ import {
   sizeOf,
   vectorOf,
 } from "../../ir/types.ts";
+import type { Call } from "../parse/ast.ts";
 import { type Context, expectType } from "./context.ts";
 import { type GlslType, isOpaque, spell } from "./types.ts";
 
@@ -57,8 +57,7 @@ export function construct(
   context: Context,
   type: GlslType,
   operands: readonly Expr[],
-  spans: readonly Span[],
-  span: Span,
+  { operands: nodes, span }: Call,
 ): Expr {
   const name = spell(type);
   if (isOpaque(type) || type.kind === "void") fail(messages.notConstructible(name), span);
@@ -67,16 +66,16 @@ export function construct(
     if (operands.length !== count) fail(messages.componentCount(name, count, operands.length), span);
     return context.construct(
       type,
-      operands.map((operand, i) => expectType(operand, partTypeOf(type, i), spans[i])),
+      operands.map((operand, i) => expectType(operand, partTypeOf(type, i), nodes[i].span)),
     );
   }
 
   const size = sizeOf(type);
   let [given, beforeLast] = [0, 0];
   operands.forEach((operand, i) => {
-    if (!isBasic(operand.type)) fail(messages.badComponent(name, spell(operand.type)), spans[i]);
+    if (!isBasic(operand.type)) fail(messages.badComponent(name, spell(operand.type)), nodes[i].span);
     if (type.kind === "matrix" && operand.type.kind === "matrix" && operands.length > 1) {
-      fail(messages.matrixAmongArguments(), spans[i]);
+      fail(messages.matrixAmongArguments(), nodes[i].span);
     }
     [beforeLast, given] = [given, given + sizeOf(operand.type)];
   });

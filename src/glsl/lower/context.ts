@@ -35,7 +35,7 @@ export interface UnitState {
 }
 
 /** How `break` and `continue` are written where they stand. */
-export interface Jumps {
+interface Jumps {
   readonly break?: () => void;
   readonly continue?: () => void;
 }

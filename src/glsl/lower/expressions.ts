@@ -191,13 +191,7 @@ function lowerCall(context: Context, call: Call): Expr {
   if (type) {
     const values = operands.map((operand) => lowerValue(context, operand));
     context.span = span;
-    return construct(
-      context,
-      type,
-      values,
-      operands.map((operand) => operand.span),
-      span,
-    );
+    return construct(context, type, values, call);
   }
   if (callee.kind === "name") return lowerFunctionCall(context, callee.span, call);
   if (callee.kind !== "member") fail(messages.notCallable(), span);

@@ -69,26 +69,12 @@ export function applyUnary(context: Context, operator: Token, operand: Expr): Ex
 }
 
 /** A side of `?:`, `&&` or `||`: lowered, but not yet placed. */
-export interface Side {
+interface Side {
   readonly block: Block;
   readonly result: Expr;
 }
 
-const CHEAP_COMPOUNDS = [
-  "all",
-  "any",
-  "clamp",
-  "dot",
-  "fract",
-  "mix",
-  "sign",
-  "step",
-  "toFloat",
-  "ne",
-  "le",
-  "ge",
-  "neg",
-];
+const CHEAP_COMPOUNDS = /^(all|any|clamp|dot|fract|mix|sign|step|toFloat|ne|le|ge|neg)$/;
 /** Up to this many operations cost less than a branch around them. */
 const EAGER_BUDGET = 4;
 
@@ -99,7 +85,7 @@ function costOf(statement: Statement): number {
   }
   if (statement.kind !== "operation") return statement.kind === "construct" ? 0 : Infinity;
   const { operation, operands } = statement;
-  return primitiveOf(operation, operands[0].type) || CHEAP_COMPOUNDS.includes(operation) ? 1 : Infinity;
+  return primitiveOf(operation, operands[0].type) || CHEAP_COMPOUNDS.test(operation) ? 1 : Infinity;
 }
 
 const isCheap = ({ block }: Side): boolean => block.reduce((sum, next) => sum + costOf(next), 0) <= EAGER_BUDGET;

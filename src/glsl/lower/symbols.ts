@@ -6,6 +6,7 @@ import { describeSpan, type Span } from "../../diagnostics/span.ts";
 import type { Expr, Ref } from "../../ir/expr.ts";
 import type { Constant, IrFunction, Parameter, Texture, Variable } from "../../ir/nodes.ts";
 import type { Type } from "../../ir/types.ts";
+import { HOST_FILE } from "../host.ts";
 import type { FunctionSyntax } from "../parse/ast.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import type { GlslType, OpaqueType, SamplerType } from "./types.ts";
@@ -91,7 +92,7 @@ export class Scope {
     const earlier = this.names.get(name.text);
     if (earlier) fail(messages.redeclared(name.text, describeSpan(earlier.name)), name);
     if (name.file.name !== HOST_FILE && /^(gl_|_?webgl_)|__/.test(name.text)) fail(reservedName(name.text), name);
-    this.names.set(name.text, { ...meaning, name, order: this.names.size });
+    this.names.set(name.text, Object.assign(meaning, { name, order: this.names.size }));
   }
 
   spoil(name: string): void {
@@ -113,6 +114,3 @@ export class Scope {
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) yield* scope.names.keys();
   }
 }
-
-/** The name of the source text that the language and the host supply. */
-export const HOST_FILE = "<built-in>";

@@ -3,13 +3,14 @@ import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/glsl.ts";
 import { needsVersion300, reservedWord } from "../../diagnostics/messages/syntax.ts";
 import { FLOAT, INT, isBasic } from "../../ir/types.ts";
+import { HOST_FILE } from "../host.ts";
 import { RESERVED_WORDS } from "../language.ts";
 import type { Brackets, Precision, Qualifiers, TypeSyntax, Variables } from "../parse/ast.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import { arrayType, structType } from "./aggregates.ts";
 import type { Context } from "./context.ts";
 import { lowerLength } from "./expressions.ts";
-import { HOST_FILE, Scope } from "./symbols.ts";
+import { Scope } from "./symbols.ts";
 import { BUILTIN_TYPES, type BundleType, type GlslType, isOpaque, spell } from "./types.ts";
 
 /** A precision qualifier is always allowed. */
@@ -87,13 +88,8 @@ export function withBrackets(
 ): GlslType {
   let type = element;
   for (const { length, span } of pairs.filter((pair) => pair !== undefined)) {
-    if (length) type = arrayType(type, lowerLength(context, length), span);
-    else
-      type = arrayType(
-        type,
-        initial?.kind === "array" ? initial.length : fail(messages.missingArrayLength(), span),
-        span,
-      );
+    const count = length ? lowerLength(context, length) : initial?.kind === "array" ? initial.length : undefined;
+    type = arrayType(type, count ?? fail(messages.missingArrayLength(), span), span);
   }
   return type;
 }

@@ -5,6 +5,7 @@ import { isConstant } from "../../ir/constants.ts";
 import type { Constant, Statement, Texture, Variable } from "../../ir/nodes.ts";
 import { isBasic, scalarKindsOf, type Type } from "../../ir/types.ts";
 import { walk } from "../../ir/walk.ts";
+import { HOST_FILE } from "../host.ts";
 import { has, requireVersion300 } from "../language.ts";
 import { LIMITS } from "../limits.ts";
 import type { Declarator, Qualifiers, UniformBlock, Variables } from "../parse/ast.ts";
@@ -12,7 +13,7 @@ import type { Token } from "../preprocess/lexer.ts";
 import { structType } from "./aggregates.ts";
 import { type Context, expectType } from "./context.ts";
 import { lowerAside } from "./expressions.ts";
-import { bind, HOST_FILE } from "./symbols.ts";
+import { bind } from "./symbols.ts";
 import { allowQualifiers, elementTypeOf, membersOf, variableType, withBrackets } from "./type-syntax.ts";
 import { type GlslType, isOpaque, type SamplerType, scalarsIn, spell } from "./types.ts";
 
@@ -163,11 +164,8 @@ export function lowerUniformBlock(context: Context, { name, members: lists, inst
     if (isOpaque(type)) fail(messages.misplacedSampler(spell(type)), names[i]);
     if (!instance) declareUniform(context, names[i], type);
   });
-  if (instance?.initial) fail(messages.misplacedInitializer("uniform"), instance.initial.span);
-  if (instance)
-    declareUniform(
-      context,
-      instance.name,
-      withBrackets(context, structType(name.text, members, name), [instance.brackets]),
-    );
+  if (!instance) return;
+  if (instance.initial) fail(messages.misplacedInitializer("uniform"), instance.initial.span);
+  const type = withBrackets(context, structType(name.text, members, name), [instance.brackets]);
+  declareUniform(context, instance.name, type);
 }

@@ -8,7 +8,7 @@ import type { Token } from "../preprocess/lexer.ts";
 type Node<Kind extends string, Fields = unknown> = { readonly kind: Kind; readonly span: Span } & Readonly<Fields>;
 
 export type Binary = Node<"binary", { operator: Token; left: Expression; right: Expression }>;
-export type Index = Node<"index", { base: Expression; index?: Expression }>;
+type Index = Node<"index", { base: Expression; index?: Expression }>;
 export type Call = Node<"call", { callee: Expression; operands: readonly Expression[] }>;
 export type Assignment = Node<"assignment", { operator: Token; target: Expression; value: Expression }>;
 export type Increment = Node<"increment", { operator: Token; target: Expression; isPrefix: boolean }>;

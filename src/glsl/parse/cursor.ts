@@ -73,6 +73,12 @@ export class Cursor {
     return items;
   }
 
+  /** Arguments or parameters, after their `(`. A lone `void` stands for none. */
+  callList<Item>(read: () => Item): Item[] {
+    if (this.at("void") && this.peek(1).text === ")") this.advance();
+    return this.listUntil(")", read);
+  }
+
   /** Goes to just after the `}` of an earlier `{`. Returns whether it could: the braces from there on must pair up. */
   leaveBraces(opening: number): boolean {
     let [open, closing] = [0, 0];

@@ -14,18 +14,7 @@ const LEVELS = ["||", "^^", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", 
 const PRECEDENCE = new Map(LEVELS.flatMap((level, i) => level.split(" ").map((operator) => [operator, i + 1])));
 const ASSIGNMENTS = new Set(["=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "^=", "|="]);
 const PREFIXES = new Set(["+", "-", "!", "~", "++", "--"]);
-const STATEMENT_WORDS = new Set([
-  "if",
-  "else",
-  "for",
-  "while",
-  "do",
-  "return",
-  "break",
-  "continue",
-  "discard",
-  "const",
-]);
+const STATEMENT_WORDS = new Set("if else for while do return break continue discard const".split(" "));
 
 const FLOAT_LITERAL = /^(?:(?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)f?$/i;
 const INTEGER_LITERAL = /^(?:0x[\da-f]+|0[0-7]*|[1-9]\d*)u?$/i;
@@ -63,8 +52,7 @@ function parsePostfix(cursor: Cursor): Expression {
   let base = parsePrimary(cursor);
   for (; ; cursor.descend()) {
     if (cursor.accept("(")) {
-      if (cursor.at("void") && cursor.peek(1).text === ")") cursor.advance();
-      const operands = cursor.listUntil(")", () => parseAssignment(cursor));
+      const operands = cursor.callList(() => parseAssignment(cursor));
       base = { kind: "call", span: cursor.spanFrom(start), callee: base, operands };
     } else if (cursor.accept(".")) {
       const name = cursor.word();

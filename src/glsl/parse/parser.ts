@@ -1,5 +1,6 @@
-import { MarchlightError } from "../../diagnostics/diagnostic.ts";
-import { type Language, requireVersion300 } from "../language.ts";
+import { fail, MarchlightError } from "../../diagnostics/diagnostic.ts";
+import { outsideFunction } from "../../diagnostics/messages/syntax.ts";
+import { type Language, RESERVED_WORDS, requireVersion300 } from "../language.ts";
 import type { Token } from "../preprocess/lexer.ts";
 import type { Declaration, FunctionSyntax, Statement, TypeSyntax, UniformBlock } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
@@ -28,8 +29,7 @@ function parseBody(cursor: Cursor): Statement[] {
 function parseFunction(cursor: Cursor, result: TypeSyntax): FunctionSyntax {
   const name = cursor.name();
   cursor.expect("(");
-  if (cursor.at("void") && cursor.peek(1).text === ")") cursor.advance();
-  const parameters = cursor.listUntil(")", () => parseParameter(cursor));
+  const parameters = cursor.callList(() => parseParameter(cursor));
   const body = cursor.accept(";") ? undefined : parseBody(cursor);
   return { kind: "function", span: cursor.spanFrom(result.name), result, name, parameters, body };
 }
@@ -43,8 +43,14 @@ function parseUniformBlock(cursor: Cursor): UniformBlock {
   return { kind: "uniformBlock", span: name, name, members, instance };
 }
 
+/** Whether what follows could only be part of a function's body. */
+const atStatement = (cursor: Cursor): boolean =>
+  /^(}|if|else|for|while|return)$/.test(cursor.token.text) ||
+  (!RESERVED_WORDS[cursor.language.version].has(cursor.token.text) && /^(\.|[-+*/]?=)$/.test(cursor.peek(1).text));
+
 /** Gives nothing for what has no effect here: a default layout, `invariant x;` and a stray semicolon. */
 function parseDeclaration(cursor: Cursor): Declaration | undefined {
+  if (atStatement(cursor)) fail(outsideFunction(), cursor.token);
   if (cursor.at("precision")) return parsePrecision(cursor);
   const qualifiers = parseQualifiers(cursor);
   if (qualifiers.all.at(-1)?.text === "invariant" && cursor.peek(1).kind === "punctuation") {

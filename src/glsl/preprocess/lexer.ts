@@ -18,16 +18,10 @@ export interface Token extends Span {
 const BLANK = /[^\S\r\n]+|[\r\n]\s*|\/\/[^\r\n]*|\/\*[\s\S]*?\*\/|[\u200b-\u200f\u2060\x1a]/y;
 const WORD = /[A-Za-z_]\w*/y;
 const NUMBER = /0[xX]\w*|\.?\d[\d.]*(?:[eE][+-]\d)?[\w.]*/y;
-const PUNCTUATION = /[(){}[\],;.?:~]|\+\+|--|&&|\|\||\^\^|(?:<<|>>|[-+*/%<>=!&|^])=?/y;
+const PUNCTUATION = /[(){}[\],;?:~]|\.(?!\d)|\+\+|--|&&|\|\||\^\^|(?:<<|>>|[-+*/%<>=!&|^])=?/y;
 const STRING = /"[^"\r\n]*"|'[^'\r\n]*'/y;
 const STRAY = /./suy;
-const KINDS = new Map<RegExp, Token["kind"]>([
-  [WORD, "word"],
-  [NUMBER, "number"],
-  [PUNCTUATION, "punctuation"],
-  [STRING, "string"],
-  [STRAY, "stray"],
-]);
+const PATTERNS = { word: WORD, number: NUMBER, punctuation: PUNCTUATION, string: STRING, stray: STRAY };
 
 /** The text without its line continuations, and for each of them where it stood in the result and how long it was. */
 function joinLines(original: string): { text: string; joins: { at: number; length: number }[] } {
@@ -56,6 +50,15 @@ export function lexerOf(file: SourceFile): () => Token {
     pattern.lastIndex = position;
     return pattern.test(text);
   };
+  /** Tries the commonest kinds first. */
+  const matchKind = (): keyof typeof PATTERNS => {
+    if (matches(PUNCTUATION)) return "punctuation";
+    if (matches(WORD)) return "word";
+    if (matches(NUMBER)) return "number";
+    if (allowsStrings && matches(STRING)) return "string";
+    matches(STRAY);
+    return "stray";
+  };
   const originalOffset = (offset: number): number => {
     while (joinsPassed < joins.length && joins[joinsPassed].at <= offset) shift += joins[joinsPassed++].length;
     return offset + shift;
@@ -73,18 +76,13 @@ export function lexerOf(file: SourceFile): () => Token {
     if (text.startsWith("/*", position)) fail(messages.unclosedComment(), { file, start, end: start + 2 });
     if (gap === "line") allowsStrings = false;
 
-    let pattern = STRAY;
-    if (matches(WORD)) pattern = WORD;
-    else if (matches(NUMBER)) pattern = NUMBER;
-    else if (matches(PUNCTUATION)) pattern = PUNCTUATION;
-    else if (allowsStrings && matches(STRING)) pattern = STRING;
-    else matches(STRAY);
-    const spelling = text.slice(position, pattern.lastIndex);
-    position = pattern.lastIndex;
+    const kind = matchKind();
+    const spelling = text.slice(position, PATTERNS[kind].lastIndex);
+    position += spelling.length;
 
     // Only directives that name files have strings. Elsewhere a quote must not hide the start of a comment.
     if (previous?.text === "#" && previous.gap === "line") allowsStrings = /^(include|pragma|iChannel)/.test(spelling);
-    const [kind, end] = [KINDS.get(pattern) as Token["kind"], originalOffset(position - 1) + 1];
+    const end = originalOffset(position - 1) + 1;
     if (spelling.length > LIMITS.tokenLength) fail(messages.tokenTooLong(LIMITS.tokenLength), { file, start, end });
     previous = { kind, text: spelling, gap, isInert: false, file, start, end, expandedFrom: undefined };
     return previous;

@@ -4,7 +4,7 @@ import { describeSpan, joinSpans, type Span } from "../../diagnostics/span.ts";
 import { LIMITS } from "../limits.ts";
 import { endAfter, type Token } from "./lexer.ts";
 
-export interface Macro {
+interface Macro {
   readonly name: Token;
   /** Each parameter's position, for a macro that is used like a function. */
   readonly parameters?: ReadonlyMap<string, number>;

@@ -8,14 +8,14 @@ import { evaluateDirective } from "./condition.ts";
 import { endAfter, lexerOf, type Token, tokenize } from "./lexer.ts";
 import { Expander, Macros } from "./macros.ts";
 
-export interface PreprocessorHost {
+interface PreprocessorHost {
   readonly language: Language;
   readonly defines: Readonly<Record<string, string>>;
   /** Macros that are 1 unless the shader defines them otherwise. */
   readonly flags: readonly string[];
   include(path: string, directive: Span): SourceFile;
-  /** Offered each directive or pragma that GLSL lacks, from its name on. Returns whether it was the host's. */
-  directive?(line: Cursor): boolean;
+  /** The host's own directives. It reads those, and each pragma that GLSL lacks, from the name on. */
+  readonly directives?: { readonly names: readonly string[]; read(line: Cursor): void };
 }
 
 export interface Preprocessed {
@@ -62,8 +62,10 @@ class Preprocessor {
     computed.set("__VERSION__", () => host.language.version);
     const flags = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", ...(host.language.version === 100 ? EXTENSIONS : [])];
     for (const name of flags) computed.set(name, () => 1);
-    const define = (name: string, value: string, isDefault: boolean): void =>
+    const define = (name: string, value: string, isDefault: boolean): void => {
+      if (!/^\w+(\(.*\))?$/.test(name)) fail(messages.badMacroName(name));
       this.define(new Cursor(tokenize({ name: `-D${name}`, text: `${name} ${value}` }), host.language), isDefault);
+    };
     for (const name of host.flags) define(name, "1", true);
     for (const [name, value] of Object.entries(host.defines)) define(name, value, false);
   }
@@ -144,6 +146,7 @@ class Preprocessor {
 
   private directive(line: readonly Token[], current: OpenFile): void {
     const [name] = line;
+    const { directives } = this.host;
     const span = joinSpans(name, line[line.length - 1]);
     switch (name.text) {
       case "define":
@@ -158,7 +161,7 @@ class Preprocessor {
       case "pragma":
         if (line[1]?.text === "include") this.include(line.slice(2), span);
         else if (line[1]?.text === "once") this.finished.add(current.file.name);
-        else this.host.directive?.(this.cursorOf(line, 0));
+        else directives?.read(this.cursorOf(line, 0));
         break;
       case "extension":
         this.extension(line.slice(1), span);
@@ -171,10 +174,12 @@ class Preprocessor {
       case "version":
         if (!current.isAtStart) fail(messages.versionNotFirst(), span);
         break;
+      case "error":
+        fail(messages.errorDirective(span.file.text.slice(name.end, span.end).trim()), span);
+        break;
       default:
-        if (name.text === "error") fail(messages.errorDirective(span.file.text.slice(name.end, span.end).trim()), span);
-        if (!this.host.directive?.(this.cursorOf(line, 0)))
-          fail(messages.unknownDirective(name.text, DIRECTIVES), name);
+        if (directives?.names.includes(name.text)) directives.read(this.cursorOf(line, 0));
+        else fail(messages.unknownDirective(name.text, [...DIRECTIVES, ...(directives?.names ?? [])]), name);
     }
   }
 
@@ -199,9 +204,12 @@ class Preprocessor {
 
   /** A file is included once, as in glslViewer and VS Code, so shared files need no guards. */
   private include(operands: readonly Token[], span: Span): void {
-    const spelling = operands.map(({ text }) => text).join("");
+    const spelling = operands
+      .map(({ text, gap }) => (gap === "none" || text === ";" ? text : ` ${text}`))
+      .join("")
+      .trim();
     if (!/^(".+"|'.+'|<.+>);?$/.test(spelling)) fail(messages.badInclude(), span);
-    const file = this.host.include(spelling.replace(/^.|.;?$/g, ""), span);
+    const file = this.host.include(spelling.replace(/^.|.;?$/g, "").trim(), span);
     if (this.finished.has(file.name)) return;
     // A guard ends a cycle on its second round, so only a third is endless.
     const names = this.open.map((open) => open.file.name);

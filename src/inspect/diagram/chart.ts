@@ -1,6 +1,7 @@
 /** A bar for the distance at each step. The last steps of a march are too small to see as circles, and show here. */
 import * as messages from "../../diagnostics/messages/inspect.ts";
 import type { March } from "../report.ts";
+import { extentOf } from "../scale.ts";
 import { colorOfEnd } from "./ray.ts";
 import { type Child, element, label, PALETTE } from "./svg.ts";
 
@@ -13,10 +14,7 @@ export function drawChart(march: March, width: number, focus?: number): Child {
   const { steps } = march;
   const powers = steps.map(({ distance }) => Math.log10(Math.abs(distance)));
   const finite = powers.filter(Number.isFinite);
-  const [least, most] = finite.reduce(
-    ([a, b], power) => [Math.min(a, power), Math.max(b, power)],
-    [finite[0] ?? 0, finite[0] ?? 0],
-  );
+  const [least, most] = extentOf(finite.length > 0 ? finite : [0]);
   const low = Math.floor(least - 0.1);
   const high = Math.min(Math.ceil(most), low + MOST_DECADES);
   const pitch = Math.min((width - PLOT.left) / steps.length, WIDEST_BAR);

@@ -1,8 +1,8 @@
 /** Draws a slice of the field as a contour map. */
 import { contours } from "d3-contour";
-import { roundNumber } from "../scale.ts";
+import { extentOf, roundNumber } from "../scale.ts";
 import type { FieldSlice } from "../slice.ts";
-import { element, type Markup, PALETTE, rounded } from "./svg.ts";
+import { type Attributes, element, type Markup, PALETTE, rounded } from "./svg.ts";
 
 /** Stands in for a distance that is not a number. */
 const NOWHERE = 1e30;
@@ -28,14 +28,11 @@ function draw(slice: FieldSlice): Markup {
   const generator = contours().size([columns, rows]);
   const within = (distance: number): string =>
     generator.contour(depths, -distance).coordinates.flat().map(pathOf).join("");
-  const [least, most] = depths.reduce(
-    ([a, b], depth) => [Math.min(a, -depth), Math.max(b, -depth)],
-    [Infinity, -Infinity],
-  );
+  const [least, most] = extentOf(depths.map((depth) => -depth));
   const spacing = roundNumber(Math.min((columns * cell) / 30, Math.max(most, -least, cell) / 8));
   const levels = (count: number, sign: number): number[] =>
     Array.from({ length: count }, (_, i) => sign * (i + 1) * spacing).filter((level) => level > least && level < most);
-  const path = (distance: number, attributes: Record<string, string | number> = {}): Markup =>
+  const path = (distance: number, attributes: Attributes = {}): Markup =>
     element("path", { d: within(distance), "vector-effect": "non-scaling-stroke", ...attributes });
   // A field with no inside, as of a fractal or a thin shell, only comes near zero.
   const surface = least < -cell ? 0 : 0.6 * cell;

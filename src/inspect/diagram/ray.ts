@@ -6,7 +6,7 @@ import type { March, MarchStep } from "../report.ts";
 import { roundNumber } from "../scale.ts";
 import type { FieldSlice } from "../slice.ts";
 import { drawField } from "./field.ts";
-import { type Child, element, label, type Markup, PALETTE, rounded } from "./svg.ts";
+import { type Attributes, type Child, element, label, type Markup, PALETTE, rounded } from "./svg.ts";
 
 /** Cells at each edge that are cropped, since contours close along the edge of the grid. */
 const BORDER = 1.5;
@@ -37,7 +37,13 @@ const HALO = {
   "stroke-linejoin": "round",
 };
 
-function drawCircle({ x, y, radius, distance, index, t }: Dot, isFocus: boolean): Markup {
+const caption = (x: number, y: number, text: string, attributes: Attributes = {}): Markup =>
+  label(x, y, text, { fill: PALETTE.ink, ...attributes, ...HALO });
+
+const titleOf = ({ index, t, distance }: Dot): string => messages.stepCaption(index + 1, t, distance);
+
+function drawCircle(step: Dot, isFocus: boolean): Markup {
+  const { x, y, radius, distance } = step;
   const color = isFocus ? PALETTE.focus : distance < 0 ? PALETTE.bad : PALETTE.circle;
   const style = isFocus
     ? { "fill-opacity": 0.13, "stroke-width": 1.8 }
@@ -46,7 +52,7 @@ function drawCircle({ x, y, radius, distance, index, t }: Dot, isFocus: boolean)
   return element(
     "circle",
     { cx: x, cy: y, r: radius, fill: color, stroke: color, "stroke-dasharray": dashes, ...style },
-    element("title", {}, messages.stepCaption(index + 1, t, distance)),
+    element("title", {}, titleOf(step)),
   );
 }
 
@@ -55,7 +61,7 @@ function drawNumbers(dots: readonly Dot[]): Markup[] {
   return dots.flatMap(({ x, y, index }) => {
     if (Math.abs(x - lastX) < DIGIT_WIDTH * (`${index + 1}`.length + 2)) return [];
     lastX = x;
-    return label(x, y + 19, `${index + 1}`, { "text-anchor": "middle", fill: PALETTE.ink, "font-size": 11, ...HALO });
+    return caption(x, y + 19, `${index + 1}`, { "text-anchor": "middle", "font-size": 11 });
   });
 }
 
@@ -64,9 +70,25 @@ function drawScale(pixelsPerUnit: number, width: number, height: number): Child 
   const [x, y] = [18, height - 18];
   return [
     element("path", { d: `M${x} ${y - 4}v4h${rounded(length * pixelsPerUnit)}v-4`, fill: "none", stroke: PALETTE.ink }),
-    label(x + length * pixelsPerUnit + 8, y + 1, messages.figure(length), { fill: PALETTE.ink, ...HALO }),
+    caption(x + length * pixelsPerUnit + 8, y + 1, messages.figure(length)),
   ];
 }
+
+/** The ray's line: dashed for all of it, and solid as far as it has been taken. */
+function drawPath(all: readonly Point[], taken: readonly Point[], width: number, height: number): Markup {
+  const nearby = (at: number, size: number): number => rounded(Math.min(Math.max(at, -size), 2 * size));
+  const through = (points: readonly Point[]): string =>
+    points.map(({ x, y }) => `${nearby(x, width)},${nearby(y, height)}`).join(" ");
+  return element(
+    "g",
+    { fill: "none", stroke: PALETTE.ink, "stroke-linecap": "round" },
+    element("polyline", { points: through(all), "stroke-opacity": 0.35, "stroke-dasharray": "2 5" }),
+    element("polyline", { points: through(taken), "stroke-width": 1.6 }),
+  );
+}
+
+const drawEnd = ({ x, y }: Point, fill: string, stroke: string): Markup =>
+  element("circle", { cx: x, cy: y, r: 5.5, fill, stroke, "stroke-width": 2 });
 
 /** Draws the steps up to the one at index `focus`, or all of them. */
 export function drawRay(march: March, slice: FieldSlice, width: number, focus?: number): Child {
@@ -78,29 +100,17 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
     const x = (dot(offset, slice.along) - slice.left) * scale - BORDER * perCell;
     return { x, y: (slice.top - dot(offset, slice.up)) * scale - BORDER * perCell };
   };
+  const dotOf = (step: MarchStep, index: number): Dot => {
+    const radius = Math.abs(step.distance) * scale || 0;
+    return { ...step, ...project(step.position), index, radius };
+  };
   const start = project(slice.origin);
-  const all = march.steps
-    .map(
-      (step, index): Dot => ({
-        ...step,
-        ...project(step.position),
-        index,
-        radius: Math.abs(step.distance) * scale || 0,
-      }),
-    )
-    .filter(({ x, y }) => Number.isFinite(x + y));
+  const all = march.steps.map(dotOf).filter(({ x, y }) => Number.isFinite(x + y));
   const taken = all.filter(({ index }) => index <= (focus ?? Infinity));
   const dots = taken.filter(({ x, y }) => x >= 0 && x <= width && y >= 0 && y <= height);
-  const lineThrough = (points: readonly Point[]): string =>
-    points
-      .map(
-        ({ x, y }) =>
-          `${rounded(Math.min(Math.max(x, -width), 2 * width))},${rounded(Math.min(Math.max(y, -height), 2 * height))}`,
-      )
-      .join(" ");
   const beyond = taken.filter(({ x }) => x > width).length;
   const last = dots.find(({ index }) => index === (focus ?? march.steps.length - 1));
-  const current = focus === undefined ? undefined : march.steps[focus];
+  const current = all.find(({ index }) => index === focus);
   const endColor = last?.index === march.steps.length - 1 ? colorOfEnd(march) : PALETTE.focus;
   return [
     element("rect", { width, height, fill: PALETTE.panel }),
@@ -108,40 +118,17 @@ export function drawRay(march: March, slice: FieldSlice, width: number, focus?: 
     dots
       .filter(({ radius }) => radius > 0.5 && radius < 100 * width)
       .map((each) => drawCircle(each, each.index === focus)),
-    element(
-      "g",
-      { fill: "none", stroke: PALETTE.ink, "stroke-linecap": "round" },
-      element("polyline", { points: lineThrough([start, ...all]), "stroke-opacity": 0.35, "stroke-dasharray": "2 5" }),
-      element("polyline", { points: lineThrough(taken), "stroke-width": 1.6 }),
-    ),
+    drawPath([start, ...all], taken, width, height),
     element(
       "g",
       { fill: PALETTE.ink },
       dots.map(({ x, y }) => element("circle", { cx: x, cy: y, r: 2.6 })),
     ),
-    element("circle", {
-      cx: start.x,
-      cy: start.y,
-      r: 5.5,
-      fill: PALETTE.panel,
-      stroke: PALETTE.ink,
-      "stroke-width": 2,
-    }),
-    last &&
-      element("circle", { cx: last.x, cy: last.y, r: 5.5, fill: endColor, stroke: PALETTE.panel, "stroke-width": 2 }),
+    drawEnd(start, PALETTE.panel, PALETTE.ink),
+    last && drawEnd(last, endColor, PALETTE.panel),
     drawNumbers(dots),
-    beyond > 0 &&
-      label(width - 14, height / 2 - 12, messages.stepsNotShown(beyond), {
-        "text-anchor": "end",
-        fill: PALETTE.ink,
-        ...HALO,
-      }),
-    current &&
-      label(18, 26, messages.stepCaption((focus ?? 0) + 1, current.t, current.distance), {
-        fill: PALETTE.focus,
-        "font-size": 13,
-        ...HALO,
-      }),
+    beyond > 0 && caption(width - 14, height / 2 - 12, messages.stepsNotShown(beyond), { "text-anchor": "end" }),
+    current && caption(18, 26, titleOf(current), { fill: PALETTE.focus, "font-size": 13 }),
     drawScale(scale, width, height),
   ];
 }

@@ -4,7 +4,7 @@ export interface Markup {
 }
 
 export type Child = Markup | string | false | undefined | readonly Child[];
-type Attributes = Readonly<Record<string, string | number | undefined>>;
+export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 /** XML cannot hold control characters or half a surrogate pair, even as entities. */
 const escapeText = (text: string): string =>
