@@ -1,15 +1,11 @@
-/** Controls for the parameters and uniforms, and the camera as code. */
+/** Controls for the parameters and uniforms. */
 import type { JSX } from "preact";
-import * as messages from "../../../diagnostics/messages/studio.ts";
 import { hexOf } from "../../../inspect/report.ts";
 import { isViewParameter } from "../../../inspect/views.ts";
 import type { ProgramParameter } from "../../../ir/program.ts";
-import { scalarKindsOf } from "../../../ir/types.ts";
-import { gap } from "../../../ir/vec3.ts";
-import type { Pose } from "../../../scene/picture/lens.ts";
-import { announce, complain } from "../model/notices.ts";
-import { camera, player, program, setParameter, shown, values } from "../model/stage.ts";
-import { Icon } from "./icons.tsx";
+import { type ScalarKind, scalarKindsOf } from "../../../ir/types.ts";
+import { player, program, setParameter, shown, values } from "../model/stage.ts";
+import { Camera } from "./camera.tsx";
 import { NumberEntry, Segments, Slider, Tool } from "./widgets.tsx";
 
 const AXES = ["x", "y", "z"].map((label, value) => ({ label, value }));
@@ -31,54 +27,64 @@ function rangeOf(
   return { min: low, max: high, step: step ?? (isWhole ? 1 : 10 ** Math.floor(Math.log10((high - low || 1) / 100))) };
 }
 
-function Inputs({ parameter, value }: { parameter: ProgramParameter; value: readonly number[] }): JSX.Element {
+interface InputProps {
+  parameter: ProgramParameter;
+  value: readonly number[];
+}
+
+function ColorInput({ parameter: { name }, value }: InputProps): JSX.Element {
+  // The picker has no alpha.
+  const alpha = value.length > 3 ? hexOf([value[3]]).slice(1) : "";
+  return (
+    <div class="component">
+      <input
+        type="color"
+        aria-label={name}
+        value={hexOf(value)}
+        onInput={({ currentTarget }) => setParameter(name, currentTarget.value + alpha)}
+      />
+      <code>{hexOf(value)}</code>
+    </div>
+  );
+}
+
+function ComponentInput({
+  parameter,
+  value,
+  index,
+  kind,
+}: InputProps & { index: number; kind: ScalarKind }): JSX.Element {
+  const { name } = parameter;
+  const label = value.length === 1 ? name : `${name}[${index}]`;
+  const part = value[index];
+  const set = (to: number): void => setParameter(name, value.with(index, to));
+  if (kind === "bool")
+    return <input type="checkbox" aria-label={label} checked={part !== 0} onChange={() => set(Number(part === 0))} />;
+  return (
+    <>
+      {value.length <= MOST_SLIDERS && (
+        <Slider label={label} value={part} {...rangeOf(parameter, index, kind !== "float")} onSlide={set} />
+      )}
+      <NumberEntry label={`Value of ${label}`} value={`${kind === "float" ? short(part) : part}`} onEnter={set} />
+    </>
+  );
+}
+
+function Inputs({ parameter, value }: InputProps): JSX.Element {
   const { name, type, isColor } = parameter;
-  const set = (to: readonly number[] | number): void => setParameter(name, to);
-  if (name === "slice_axis") return <Segments label={name} choices={AXES} chosen={value[0]} onChoose={set} />;
-  if (isColor) {
-    const pick = (hex: string): void => setParameter(name, hex + (value.length > 3 ? hexOf([value[3]]).slice(1) : ""));
-    return (
-      <div class="component">
-        <input
-          type="color"
-          aria-label={name}
-          value={hexOf(value)}
-          onInput={({ currentTarget }) => pick(currentTarget.value)}
-        />
-        <code>{hexOf(value)}</code>
-      </div>
-    );
-  }
-  const components = scalarKindsOf(type)
-    .slice(0, MOST_FIELDS)
-    .map((kind, i) => {
-      const label = value.length === 1 ? name : `${name}[${i}]`;
-      const setOne = (to: number): void => set(value.with(i, to));
-      return (
-        <div key={label} class="component">
-          {kind === "bool" ? (
-            <input
-              type="checkbox"
-              aria-label={label}
-              checked={value[i] !== 0}
-              onChange={({ currentTarget }) => setOne(Number(currentTarget.checked))}
-            />
-          ) : (
-            <>
-              {value.length <= MOST_SLIDERS && (
-                <Slider label={label} value={value[i]} {...rangeOf(parameter, i, kind !== "float")} onSlide={setOne} />
-              )}
-              <NumberEntry
-                label={`Value of ${label}`}
-                value={`${kind === "float" ? short(value[i]) : value[i]}`}
-                onEnter={setOne}
-              />
-            </>
-          )}
+  if (name === "slice_axis")
+    return <Segments label={name} choices={AXES} chosen={value[0]} onChoose={(axis) => setParameter(name, axis)} />;
+  if (isColor) return <ColorInput parameter={parameter} value={value} />;
+  const kinds = scalarKindsOf(type).slice(0, MOST_FIELDS);
+  return (
+    <div class={value.length > MOST_SLIDERS ? "fields" : undefined}>
+      {kinds.map((kind, index) => (
+        <div key={index} class="component">
+          <ComponentInput parameter={parameter} value={value} index={index} kind={kind} />
         </div>
-      );
-    });
-  return <div class={value.length > MOST_SLIDERS ? "fields" : undefined}>{components}</div>;
+      ))}
+    </div>
+  );
 }
 
 function Parameter({ parameter }: { parameter: ProgramParameter }): JSX.Element {
@@ -95,38 +101,6 @@ function Parameter({ parameter }: { parameter: ProgramParameter }): JSX.Element 
         onClick={() => setParameter(name, initial)}
       />
     </li>
-  );
-}
-
-function codeOf({ position, target, fov }: Pose, isScene: boolean): string {
-  const digits = Math.max(2, 2 - Math.floor(Math.log10(gap(position, target) || 1)));
-  const [from, to] = [position, target].map((point) => point.map((at) => Number(at.toFixed(digits))).join(", "));
-  return isScene
-    ? `position: [${from}],\ntarget: [${to}],\nfov: ${short(fov)},`
-    : `vec3 eye = vec3(${from});\nvec3 target = vec3(${to});`;
-}
-
-function Camera(): JSX.Element | null {
-  if (!camera.value) return null;
-  const code = codeOf(camera.value, shown.value?.recipe.kind === "scene");
-  const copy = (): Promise<void> =>
-    navigator.clipboard.writeText(code).then(() => announce(messages.copied()), complain);
-  return (
-    <section class="camera">
-      <h2>Camera</h2>
-      <pre>{code}</pre>
-      <div>
-        <button type="button" class="button" onClick={copy}>
-          <Icon name="copy" />
-          Copy as code
-        </button>
-        <button type="button" class="button" onClick={() => player.resetCamera()}>
-          <Icon name="reset" />
-          Reset
-        </button>
-      </div>
-      <p class="aside">Drag the picture to orbit, with Shift to pan. Scroll or pinch to zoom.</p>
-    </section>
   );
 }
 

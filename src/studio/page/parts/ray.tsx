@@ -6,74 +6,30 @@ import { figure, figures, MARCH_NAMES } from "../../../diagnostics/messages/insp
 import { inPageTerms } from "../../../diagnostics/messages/studio.ts";
 import { CHART_HEIGHT } from "../../../inspect/diagram/chart.ts";
 import { diagramOf } from "../../../inspect/diagram/diagram.ts";
-import { hexOf, type Inspection, type March } from "../../../inspect/report.ts";
+import type { Inspection, March } from "../../../inspect/report.ts";
 import {
   aspect,
   chooseMarch,
   chosenStep,
   failure,
-  inspectPixel,
   isInspecting,
   march,
   marchIndex,
   report,
-  spot,
   step,
   zoom,
 } from "../model/inspection.ts";
-import { functionName, nameFunction, shown, takes } from "../model/stage.ts";
+import { functionName, nameFunction, shown } from "../model/stage.ts";
 import { Prose } from "../prose.tsx";
 import { Icon } from "./icons.tsx";
-import { Entry, NumberEntry, PlaceLink, Slider } from "./widgets.tsx";
+import { Invitation } from "./invitation.tsx";
+import { Entry, PlaceLink, Slider } from "./widgets.tsx";
 
 /** The least height of the slice, in CSS pixels. */
 const LEAST_HEIGHT = 120;
 const BELOW_SLICE = CHART_HEIGHT + 12;
 /** As powers of two. */
 const MOST_ZOOM = 10;
-
-export function PixelBar(): JSX.Element | null {
-  if (!report.value) return null;
-  const {
-    pixel: [x, y],
-    color,
-  } = report.value.inspection;
-  return (
-    <div class="pixel">
-      <span class="swatch" style={{ background: hexOf(color) }} />
-      <output aria-label="Colour" title={figures(color)}>
-        {hexOf(color)}
-      </output>
-      <span>at</span>
-      <NumberEntry label="Pixel's x" value={`${x}`} onEnter={(to) => inspectPixel(to, y)} />
-      <NumberEntry label="Pixel's y" value={`${y}`} onEnter={(to) => inspectPixel(x, to)} />
-    </div>
-  );
-}
-
-export function Invitation({ children }: { children: string }): JSX.Element {
-  const how = takes.value?.drag ? "Press Inspect, then click any pixel" : "Click any pixel";
-  return (
-    <div class="invitation">
-      <svg viewBox="0 0 220 84" aria-hidden="true">
-        <path d="M44 42h140" class="ray" />
-        {[
-          [44, 40],
-          [84, 34],
-          [118, 27],
-          [145, 19],
-          [164, 12],
-          [176, 6],
-        ].map(([x, r]) => (
-          <circle key={x} cx={x} cy={42} r={r} />
-        ))}
-        <circle cx={184} cy={42} r={3} class="hit" />
-      </svg>
-      <h2>{spot.value ? "Replaying the pixel…" : how}</h2>
-      <p>{children}</p>
-    </div>
-  );
-}
 
 function Diagram(): JSX.Element {
   const box = useRef<HTMLDivElement>(null);

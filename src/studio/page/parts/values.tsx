@@ -8,7 +8,7 @@ import { valueText } from "../editor/values.ts";
 import { chooseMarch, marchIndex, report, step } from "../model/inspection.ts";
 import { cursorLine, sheet } from "../model/sheets.ts";
 import { shown } from "../model/stage.ts";
-import { Invitation } from "./ray.tsx";
+import { Invitation } from "./invitation.tsx";
 
 function Row({ value }: { value: LineValue }): JSX.Element {
   const { march, step: at = 0 } = value;
