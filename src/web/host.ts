@@ -47,6 +47,8 @@ export class Host {
   private readonly element: MarchLightElement;
   private readonly root: ShadowRoot;
   private readonly notice = Object.assign(document.createElement("pre"), { role: "alert", part: "error" });
+  /** The attribute whose value the notice is about, if it is about one. */
+  private blamed: string | undefined;
 
   constructor(element: MarchLightElement) {
     const sheet = new CSSStyleSheet();
@@ -66,6 +68,7 @@ export class Host {
     const { player, element } = this;
     if (!element.isConnected) return;
     const { autoplay, time = 0, parameters = {}, controls = true } = optionsOf(element);
+    if (name === this.blamed) this.notice.textContent = "";
     this.attempt(async () => {
       if (!player) await this.open();
       else if (name === "paused") player[autoplay ? "play" : "pause"]();
@@ -74,7 +77,7 @@ export class Host {
       else if (name === "controls") player.controls = controls;
       else if (["src", "view", "placeholder-media"].includes(name)) await this.load();
       else await this.open();
-    });
+    }, name);
   }
 
   private get options(): MountOptions {
@@ -109,11 +112,12 @@ export class Host {
     if (player?.program) release(player.canvas.getContext("webgl2"));
   }
 
-  private attempt(work: () => Promise<void>): void {
-    work().catch((error) => this.report(diagnosticsOf(error)));
+  private attempt(work: () => Promise<void>, attribute?: string): void {
+    work().catch((error) => this.report(diagnosticsOf(error), attribute));
   }
 
-  private report(diagnostics: readonly Diagnostic[]): void {
+  private report(diagnostics: readonly Diagnostic[], attribute?: string): void {
+    this.blamed = attribute;
     this.notice.textContent = diagnostics.map(describeDiagnostic).join("\n");
     this.element.dispatchEvent(new CustomEvent("error", { detail: diagnostics }));
   }

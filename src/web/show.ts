@@ -80,8 +80,8 @@ const has = <Key extends string>(value: unknown, key: Key): value is Record<Key,
 
 export async function showOf(source: Source, options: LoadOptions): Promise<Show> {
   if (source instanceof URL && /\.[cm]?[jt]s$/.test(source.pathname)) {
-    const module = await import(/* @vite-ignore */ /* webpackIgnore: true */ source.href);
-    return showOfScene(module.default, options);
+    const { importScene } = await import("./scene-module.ts");
+    return showOfScene(await importScene(source), options);
   }
   if (source instanceof URL || typeof source === "string" || has(source, "text")) {
     const based = source instanceof URL ? { ...options, base: source } : options;

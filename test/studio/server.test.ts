@@ -94,6 +94,21 @@ test("a save keeps line ends, encoding, links and permissions", async () => {
   ]);
 });
 
+test("a save changes no line end of a file that mixes them, and UTF-16 is named as the fault", async () => {
+  const { build, save, path, write } = await opened({ "a.glsl": "//a\r\n//\n//b\n//\r\n//c" });
+  await save((await build()).files[0], "//a\n//new\n//\n//b\n//\n//c");
+  expect(readFileSync(path("a.glsl"), "utf8")).toBe("//a\r\n//new\r\n//\n//b\n//\r\n//c");
+  write("a.glsl", Buffer.from(`\ufeff${PLAIN}`, "utf16le"));
+  expect((await build()).problems[0].message).toContain("UTF-16");
+});
+
+test("says why a scene cannot import from the network", async () => {
+  const { build } = await opened({ "a.ts": 'export { default } from "http://localhost/scene.js";' });
+  expect((await build()).problems).toMatchObject([
+    { message: expect.stringContaining("uses no network"), at: { line: 1 } },
+  ]);
+});
+
 test("lists the teaching steps first, and saves an example as a copy", async () => {
   const { call, path, folder } = await studioOn({});
   const [first, second] = await call("list", {});

@@ -316,6 +316,21 @@ describe.runIf(hasChromium)("a player", () => {
     expect(outcome).toEqual({ most: 51, refusal: expect.stringMatching(/spare\.glsl: HTTP 403/), color: [7, 49, 0] });
   });
 
+  test("says why a scene's module cannot be shown", async () => {
+    files.set("/typed.ts", "export default 1 as number;").set("/bare.js", "export const shape = 1;");
+    const page = await open();
+    const refusals = await page.evaluate(() => {
+      const refusalOf = (name) => mount(canvas, new URL(name, location.href)).ready.catch((error) => error.message);
+      return Promise.all(["gone.js", "typed.ts", "bare.js"].map(refusalOf));
+    });
+    const causes = [
+      /gone\.js: the server has no such file/,
+      /typed\.ts is not served as JavaScript/,
+      /bare\.js.*default/,
+    ];
+    expect(refusals).toEqual(causes.map((cause) => expect.stringMatching(cause)));
+  });
+
   test("the element plays inline text and scene modules, and shows errors as text", async () => {
     files.set("/ball.js", 'import { sphere } from "marchlight"; export default sphere(1).color("#0f0");');
     const page = await open(`<march-light style="width: 64px" set="tint=#ff0080"><script type="x-shader/x-fragment">
@@ -327,18 +342,29 @@ describe.runIf(hasChromium)("a player", () => {
       element.setAttribute("src", "ball.js");
       await next(element, "load");
       const [red, green] = pixel(await element.player.snapshot(), 32, 18);
+      element.setAttribute("time", "soon");
+      await next(element, "error");
+      element.setAttribute("time", "1");
+      const mended = element.shadowRoot.querySelector("pre").textContent;
       element.source = "#error <img src=x>";
       await next(element, "error");
       const notice = element.shadowRoot.querySelector("pre");
       element.remove();
       await refreshes(1);
       return {
+        mended,
         isGreen: green > red + 50,
         text: notice.textContent,
         tags: notice.children.length,
         player: element.player,
       };
     });
-    expect(outcome).toEqual({ isGreen: true, text: expect.stringMatching(/< ?img src/), tags: 0, player: undefined });
+    expect(outcome).toEqual({
+      mended: "",
+      isGreen: true,
+      text: expect.stringMatching(/< ?img src/),
+      tags: 0,
+      player: undefined,
+    });
   });
 });

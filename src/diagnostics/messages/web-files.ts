@@ -5,6 +5,9 @@ export const cannotFetch = (address: string, cause: string): string => `Cannot f
 
 export const notFound = (address: string): string => cannotFetch(address, "the server has no such file");
 
+export const notJavaScript = (address: string): string =>
+  `${address} is not served as JavaScript. A TypeScript scene needs a bundler, or a server such as Vite's.`;
+
 export const noMedia = (channel: string, path: string): string =>
   `${channel} needs ${path}. Say where it is with \`base\` or \`locate\`, or set \`placeholderMedia\`.`;
 

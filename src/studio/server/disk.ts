@@ -8,7 +8,9 @@ import * as messages from "../../diagnostics/messages/studio.ts";
 import { replaceFile } from "../../node/atomic.ts";
 import { isFile, readBytes } from "../../node/files.ts";
 
-const BYTE_ORDER_MARK = "\ufeff";
+/** UTF-16's too, as Latin-1 reads them, so that the compiler gets as far as saying what is wrong with such a file. */
+const BYTE_ORDER_MARK = /^(\ufeff|\xff\xfe|\xfe\xff)/;
+const LINE_END = /(\r\n?|\n)/;
 const OVERTAKEN = Symbol("overtaken");
 
 export const digestOf = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("base64url");
@@ -19,7 +21,21 @@ const encodingOf = (bytes: Buffer): BufferEncoding => (isUtf8(bytes) ? "utf8" : 
 export function readForEditing(path: string): { text: string; version: string } {
   const bytes = readBytes(path);
   const text = bytes.toString(encodingOf(bytes));
-  return { text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), version: digestOf(bytes) };
+  return { text: text.replace(BYTE_ORDER_MARK, "").replace(/\r\n?/g, "\n"), version: digestOf(bytes) };
+}
+
+/** A line that `model` has ends as it does there, and a new one as the first line does. */
+function withLineEndsOf(model: string, text: string): string {
+  const parts = model.split(LINE_END);
+  const ends = new Map<string, string[]>();
+  for (let i = parts.length - 2; i > 0; i -= 2) {
+    const known = ends.get(parts[i - 1]) ?? [];
+    known.push(parts[i]);
+    ends.set(parts[i - 1], known);
+  }
+  const lines = text.split("\n");
+  const last = lines.pop();
+  return lines.map((line) => line + (ends.get(line)?.pop() ?? parts[1] ?? "\n")).join("") + last;
 }
 
 /** Gives text the encoding, the byte order mark and the line ends of `model`. */
@@ -27,8 +43,8 @@ function encodeLike(model: Buffer, text: string, path: string): Buffer {
   const encoding = encodingOf(model);
   if (encoding === "latin1" && /[\u0100-\uffff]/.test(text)) fail(messages.notUnicode(path));
   const before = model.toString(encoding);
-  const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
-  return Buffer.from(mark + text.replaceAll("\n", /\r\n?|\n/.exec(before)?.[0] ?? "\n"), encoding);
+  const mark = BYTE_ORDER_MARK.exec(before)?.[0] ?? "";
+  return Buffer.from(mark + withLineEndsOf(before.slice(mark.length), text), encoding);
 }
 
 /**
