@@ -35,7 +35,7 @@ export async function createMesh(
   async function finish(surface: Surface, grid: Grid, run: RunBatch): Promise<Mesh> {
     if (surface.triangles.length === 0) fail(messages.empty(field.name, given !== undefined, grid.cellSize));
     const positions = positionsOf(surface.vertices, grid, scale);
-    const triangles = new Uint32Array(surface.triangles.buffer);
+    const triangles = new Uint32Array(surface.triangles);
     return {
       positions,
       triangles,

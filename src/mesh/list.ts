@@ -1,18 +1,7 @@
-type Numbers = Int32Array | Float32Array | Uint16Array | Uint8Array;
 type ArrayKind<T> = new (length: number) => T;
 
-export function concat<T extends Numbers>(Items: ArrayKind<T>, arrays: readonly Numbers[]): T {
-  const whole = new Items(arrays.reduce((sum, { length }) => sum + length, 0));
-  let start = 0;
-  for (const array of arrays) {
-    whole.set(array, start);
-    start += array.length;
-  }
-  return whole;
-}
-
 /** A typed array that grows. Hot loops call `reserve` once, and then write to `items` themselves. */
-export class List<T extends Numbers> {
+export class List<T extends Int32Array | Float32Array | Uint16Array> {
   items: T;
   length = 0;
   private readonly Items: ArrayKind<T>;

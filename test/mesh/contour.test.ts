@@ -73,6 +73,12 @@ test.each([0.05, 0.5])("merging moves a sphere by less than a tolerance of %f ce
   expect(merged.triangles.length).toBeLessThan(full.triangles.length / 2);
 });
 
+test("a slab of over five million triangles, whose seams are closed on the way, is whole and merged", async () => {
+  const mesh = await meshOf(brick([1, 0.6, 0.02], rotation(0, 0, 0.3)), { resolution: 1500 });
+  expectWithin(solidOfMesh(mesh).volume, 8 * 0.6 * 0.02, 1e-4);
+  expect(mesh.triangles.length / 3).toBeLessThan(5e6 / 1000);
+});
+
 describe("awkward fields", () => {
   const noise = (p) =>
     p

@@ -51,6 +51,14 @@ test("a large union is pruned, and keeps every member and its colour", async () 
   expect(miscoloured).toEqual([]);
 });
 
+test("a mesh is the same on any number of threads", async () => {
+  const [one, three] = await Promise.all(
+    [1, 3].map((threads) => meshScene(randomShape(3), { resolution: 150, threads })),
+  );
+  const bytesOf = async (mesh) => Buffer.from(await encodeMesh(mesh, "glb"));
+  expect((await bytesOf(one)).equals(await bytesOf(three))).toBe(true);
+});
+
 test("a scene is meshed at a time and with parameters", async () => {
   const shape = sphere(param("radius", 1)).translate([time, 0, 0]);
   const { bounds } = await meshScene(shape, { resolution: 32, time: 3, set: { radius: 2 } });

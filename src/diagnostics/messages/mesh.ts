@@ -39,6 +39,9 @@ export const empty = (name: string, hasBounds: boolean, cellSize: number): strin
 export const unknownFormat = (given: string, formats: readonly string[]): string =>
   `Cannot tell a mesh format from \`${given}\`. The formats are ${formats.join(", ")}.`;
 
+export const notAMesh = (): string =>
+  "This is not a mesh. Pass the awaited result of meshScene, meshShader or meshFile.";
+
 export const summary = (
   path: string | undefined,
   triangles: number,

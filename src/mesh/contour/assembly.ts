@@ -2,10 +2,10 @@ import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/mesh.ts";
 import { MESH_LIMITS } from "../limits.ts";
 import { List } from "../list.ts";
-import { NONE, type Surface } from "../surface.ts";
-import { type Stitched, stitch } from "./stitch.ts";
+import { NONE } from "../surface.ts";
+import { type Stitched, simplifyAround, triangulate } from "./stitch.ts";
 
-/** Closing seams copies the whole surface, so it waits until there are this many, and one for every few triangles. */
+/** Closing seams walks the whole surface, so it waits until there are this many, and one for every few triangles. */
 const FEWEST_SEAMS = 2 ** 16;
 const TRIANGLES_PER_SEAM = 8;
 
@@ -22,9 +22,9 @@ export interface Piece extends Stitched {
  */
 export class Assembly {
   private readonly tolerance: number;
-  private readonly parts: Surface[] = [];
-  private vertexCount = 0;
-  private triangleCount = 0;
+  private readonly vertices = new List(Float32Array);
+  private readonly triangles = new List(Int32Array);
+  private readonly errors = new List(Float32Array);
   /** Where each seam's quad starts, by its edge of the grid. */
   private readonly seams = new Map<number, number>();
   private readonly quads = new List(Int32Array);
@@ -38,34 +38,32 @@ export class Assembly {
   }
 
   add(piece: Piece): void {
+    const triangleCount = this.errors.length + piece.surface.errors.length;
+    if (triangleCount > MESH_LIMITS.triangles) fail(messages.tooManyTriangles(MESH_LIMITS.triangles));
     this.append(piece);
-    if (this.triangleCount > MESH_LIMITS.triangles) fail(messages.tooManyTriangles(MESH_LIMITS.triangles));
-    if (this.meetings > Math.max(FEWEST_SEAMS, this.triangleCount / TRIANGLES_PER_SEAM)) this.append(this.take());
+    if (this.meetings > Math.max(FEWEST_SEAMS, triangleCount / TRIANGLES_PER_SEAM)) this.append(this.take());
   }
 
   /** Empties the assembly into one piece, whose seams are closed wherever all their chunks have come. */
   take(): Piece {
-    const gridEdges = [...this.seams.keys()];
-    const gradients = this.gradients.take();
+    const { vertices, triangles, errors } = this;
+    const [gridEdges, quads, gradients] = [[...this.seams.keys()], this.quads.take(), this.gradients.take()];
+    const closing = triangulate(quads, gradients, vertices.view());
+    triangles.append(closing);
+    errors.append(new Float32Array(closing.length / 3));
+    const surface = { vertices: vertices.view(), triangles: triangles.view(), errors: errors.view() };
+    vertices.length = triangles.length = errors.length = this.meetings = 0;
     this.seams.clear();
-    this.vertexCount = this.triangleCount = this.meetings = 0;
-    const stitched = stitch({
-      parts: this.parts.splice(0),
-      quads: this.quads.take(),
-      gradients,
-      tolerance: this.tolerance,
-    });
-    return { ...stitched, gradients, gridEdgeOf: (quad) => gridEdges[quad] };
+    return { ...simplifyAround(quads, surface, this.tolerance), gradients, gridEdgeOf: (quad) => gridEdges[quad] };
   }
 
   private append(piece: Piece): void {
     const { surface, open } = piece;
-    const { vertices, triangles } = surface;
-    const base = this.vertexCount;
-    for (let corner = 0; corner < triangles.length; corner++) triangles[corner] += base;
-    this.parts.push(surface);
-    this.vertexCount += vertices.length / 4;
-    this.triangleCount += triangles.length / 3;
+    const base = this.vertices.length / 4;
+    for (let corner = 0; corner < surface.triangles.length; corner++) surface.triangles[corner] += base;
+    this.vertices.append(surface.vertices);
+    this.triangles.append(surface.triangles);
+    this.errors.append(surface.errors);
     for (let at = 0; at < open.length; at += 5) {
       const seam = this.seamOf(piece, open[at]);
       for (let i = 0; i < 4; i++) if (open[at + 1 + i] !== NONE) this.quads.items[seam + i] = base + open[at + 1 + i];

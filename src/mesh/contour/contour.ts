@@ -32,8 +32,7 @@ export async function contour(
   async function pieceOf(chunk: Chunk): Promise<Piece> {
     const topology = scanner.scan(chunk);
     const { crossings: gradients, vertices } = await place(field, topology, chunk.origin, run);
-    const parts = [{ vertices, triangles: new Int32Array(), errors: new Float32Array() }];
-    const stitched = await stitcher({ parts, quads: topology.quads, gradients, tolerance });
+    const stitched = await stitcher({ vertices, quads: topology.quads, gradients, tolerance });
     return { ...stitched, gradients, gridEdgeOf: (quad) => gridEdgeOf(topology.edges[quad], chunk.origin) };
   }
 

@@ -1,11 +1,10 @@
 /** Turns quads into simplified triangles. It needs nothing but arrays, so any thread can do it. */
-import { concat } from "../list.ts";
 import { PINNED, SETTLED, simplify, UNTRIED } from "../simplify/simplify.ts";
 import { NONE, type Surface } from "../surface.ts";
 
-export interface Stitching {
-  /** Each is simplified already. Their vertices are numbered through all of them. */
-  readonly parts: readonly Surface[];
+/** The quads of one chunk. */
+interface Stitching {
+  readonly vertices: Surface["vertices"];
   /** Four vertices each, anticlockwise from outside. An open quad has `NONE` for those that other chunks hold. */
   readonly quads: Int32Array;
   /** Four numbers a quad, of which three are the field's gradient. */
@@ -23,29 +22,35 @@ export interface Stitched {
 /** Runs `stitch`, wherever the host has a thread for it. */
 export type Stitcher = (stitching: Stitching) => Stitched | Promise<Stitched>;
 
+export function stitch({ vertices, quads, gradients, tolerance }: Stitching): Stitched {
+  const triangles = triangulate(quads, gradients, vertices);
+  const errors = new Float32Array(triangles.length / 3);
+  const { surface, open } = simplifyAround(quads, { vertices, triangles, errors }, tolerance);
+  // A view would take its whole buffer to the other thread.
+  return {
+    surface: {
+      vertices: surface.vertices.slice(),
+      triangles: surface.triangles.slice(),
+      errors: surface.errors.slice(),
+    },
+    open,
+  };
+}
+
 const isOpen = (quads: Int32Array, quad: number): boolean =>
   (quads[quad] | quads[quad + 1] | quads[quad + 2] | quads[quad + 3]) === NONE;
 
-/** Joins the parts and the whole quads, and simplifies around those. The vertices of open quads stay put. */
-export function stitch({ parts, quads, gradients, tolerance }: Stitching): Stitched {
-  const vertices = concat(
-    Float32Array,
-    parts.map((part) => part.vertices),
-  );
-  const added = triangulate(quads, gradients, vertices);
-  const triangles = concat(Int32Array, [...parts.map((part) => part.triangles), added]);
-  const errors = concat(Float32Array, [...parts.map((part) => part.errors), new Float32Array(added.length / 3)]);
-
-  const states = new Uint8Array(vertices.length / 4).fill(SETTLED);
-  for (let corner = 0; corner < added.length; corner++) states[added[corner]] = UNTRIED;
+/** Simplifies a surface in place, starting from the whole quads, which it has just gained. Open quads stay put. */
+export function simplifyAround(quads: Int32Array, given: Surface, tolerance: number): Stitched {
+  const states = new Uint8Array(given.vertices.length / 4).fill(SETTLED);
   const open: number[] = [];
   for (let quad = 0; quad < quads.length; quad += 4) {
-    if (!isOpen(quads, quad)) continue;
-    open.push(quad / 4, quads[quad], quads[quad + 1], quads[quad + 2], quads[quad + 3]);
-    for (let i = quad; i < quad + 4; i++) if (quads[i] !== NONE) states[quads[i]] = PINNED;
+    const state = isOpen(quads, quad) ? PINNED : UNTRIED;
+    if (state === PINNED) open.push(quad / 4, quads[quad], quads[quad + 1], quads[quad + 2], quads[quad + 3]);
+    for (let i = quad; i < quad + 4; i++)
+      if (quads[i] !== NONE && states[quads[i]] !== PINNED) states[quads[i]] = state;
   }
-
-  const { surface, renumbering } = simplify({ vertices, triangles, errors }, tolerance, states);
+  const { surface, renumbering } = simplify(given, tolerance, states);
   return { surface, open: new Int32Array(open.map((n, i) => (i % 5 === 0 || n === NONE ? n : renumbering[n]))) };
 }
 
@@ -53,7 +58,7 @@ export function stitch({ parts, quads, gradients, tolerance }: Stitching): Stitc
  * Splits each whole quad in two. A vertex on a crease can make a quad concave, so the diagonal is the one whose smaller
  * triangle is larger, as seen from the direction of the quad's gradient.
  */
-function triangulate(quads: Int32Array, gradients: Float32Array, vertices: Float32Array): Int32Array {
+export function triangulate(quads: Int32Array, gradients: Float32Array, vertices: Float32Array): Int32Array {
   const triangles = new Int32Array(1.5 * quads.length);
   let length = 0;
   for (let quad = 0; quad < quads.length; quad += 4) {

@@ -1,6 +1,6 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/mesh.ts";
-import { concat } from "../list.ts";
+import { checkKind } from "../../render/limits.ts";
 import type { Mesh } from "../mesh.ts";
 
 interface Format {
@@ -20,17 +20,25 @@ export type MeshFormat = keyof typeof MESH_FORMATS;
 /** The format with this name, or of a file with this name. */
 export function meshFormatOf(name: string): MeshFormat {
   const formats = Object.keys(MESH_FORMATS) as MeshFormat[];
-  const extension = name.split(".").at(-1)?.toLowerCase();
+  const extension = checkKind("A mesh's format or path", name, "a string").split(".").at(-1)?.toLowerCase();
   return formats.find((format) => format === extension) ?? fail(messages.unknownFormat(name, formats));
 }
 
 /** A file that holds the mesh, in pieces that are made as they are read, since it can be several times the mesh's size. */
 export async function fileOf(mesh: Mesh, format: MeshFormat): Promise<Iterable<Uint8Array>> {
+  if (!mesh?.wedges) fail(messages.notAMesh());
   const { encode } = await MESH_FORMATS[meshFormatOf(format)].load();
   return encode(mesh);
 }
 
 /** The bytes of a file that holds the mesh. */
 export async function encodeMesh(mesh: Mesh, format: MeshFormat): Promise<Uint8Array> {
-  return concat(Uint8Array, [...(await fileOf(mesh, format))]);
+  const pieces = [...(await fileOf(mesh, format))];
+  const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let start = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, start);
+    start += piece.length;
+  }
+  return bytes;
 }

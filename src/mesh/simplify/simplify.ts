@@ -16,7 +16,7 @@ interface Simplified {
 
 /**
  * Merges vertices into their neighbours, while the surface moves by no more than `tolerance` and keeps its topology.
- * `states` has one for each vertex. It and the arrays of `surface` are overwritten.
+ * `states` has one for each vertex. It and the arrays of `surface` are reused.
  */
 export function simplify(surface: Surface, tolerance: number, states: Uint8Array): Simplified {
   if (tolerance > 0) new Collapser(surface, tolerance, states).run();
@@ -160,9 +160,9 @@ function compact({ vertices, triangles, errors }: Surface, states: Uint8Array): 
     errors[triangleCount++] = errors[triangle];
   }
   const surface = {
-    vertices: vertices.slice(0, 4 * vertexCount),
-    triangles: triangles.slice(0, 3 * triangleCount),
-    errors: errors.slice(0, triangleCount),
+    vertices: vertices.subarray(0, 4 * vertexCount),
+    triangles: triangles.subarray(0, 3 * triangleCount),
+    errors: errors.subarray(0, triangleCount),
   };
   return { surface, renumbering };
 }
