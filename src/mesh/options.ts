@@ -22,6 +22,10 @@ export const MESH_DEFAULTS = { resolution: 256, tolerance: 0.05 } as const;
 
 type Settings = MeshOptions & Required<Omit<MeshOptions, keyof Control | "bounds">>;
 
+const isBox = ({ min, max }: Bounds): boolean =>
+  [0, 1, 2].every((axis) => Number.isFinite(min?.[axis]) && Number.isFinite(max?.[axis])) &&
+  sizeOfBounds({ min, max }).every((side) => side > 0 && side < 1e12);
+
 export function settingsOf(options: MeshOptions): Settings {
   const {
     resolution = MESH_DEFAULTS.resolution,
@@ -30,8 +34,7 @@ export function settingsOf(options: MeshOptions): Settings {
     colors = true,
     bounds,
   } = options;
-  const isBox = (side: number): boolean => side > 0 && side < 1e12;
-  if (bounds && !(bounds.min && bounds.max && sizeOfBounds(bounds).every(isBox))) fail(messages.badBounds());
+  if (bounds && !isBox(bounds)) fail(messages.badBounds());
   return {
     ...options,
     resolution: checkWhole("resolution", resolution, 2, MESH_LIMITS.resolution),

@@ -11,8 +11,8 @@ export interface ExportFileOptions extends SourceOptions, GlslExportOptions {
 
 /** One pass of a shader or Shadertoy JSON file as standalone source. It never runs a scene file. */
 export async function exportFile(path: string, options: ExportFileOptions = {}): Promise<Exported> {
-  const format = checkOneOf("format", options.format ?? "glsl", ["glsl", "wgsl"]);
   const { file, projectOptions } = sourceFromFile(path, options);
+  const format = checkOneOf("format", options.format ?? "glsl", ["glsl", "wgsl"]);
   const program = await loadProject(file, projectOptions);
   const { text, warnings } =
     format === "glsl"

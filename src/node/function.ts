@@ -8,10 +8,12 @@ import type { ProjectUnit } from "../project/unit.ts";
 import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
 import type { BatchKernel, ComputeDevice, Control, DeviceImage } from "../render/device.ts";
 import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
+import { checkKind } from "../render/limits.ts";
 import { createMediaImage } from "../render/media.ts";
 import { uniformsOf } from "../render/uniforms.ts";
 import { Handle } from "./handle.ts";
 import type { MediaLibrary } from "./media.ts";
+import { checkOptions } from "./options.ts";
 
 /** A GLSL value: vectors and arrays are arrays, a matrix is an array of columns, and a struct is an object. */
 export type GlslValue = number | boolean | readonly GlslValue[] | { readonly [member: string]: GlslValue };
@@ -26,18 +28,24 @@ const signatureOf = ({ name, parameters }: IrFunction): string =>
 
 /** `wanted` is a name, or a signature such as `map(vec3)` where there are overloads. */
 function findFunction({ functions }: ProjectUnit, wanted: string): IrFunction {
-  const name = wanted.split("(")[0].trim();
+  const name = checkKind("A function's name", wanted, "a string").split("(")[0].trim();
   const overloads =
     functions.get(name) ?? fail(messages.unknownFunction(name, didYouMean(name, [...functions.keys()])));
   const bare = (signature: string): string => signature.replaceAll(" ", "");
-  const matches = overloads.filter((fn) => name === wanted || bare(signatureOf(fn)) === bare(wanted));
-  return matches.length === 1 ? matches[0] : fail(messages.ambiguousOverload(name, overloads.map(signatureOf)));
+  const matches = overloads.filter((fn) => name === wanted.trim() || bare(signatureOf(fn)) === bare(wanted));
+  const complaint = matches.length > 1 ? messages.ambiguousOverload : messages.noOverload;
+  return matches.length === 1 ? matches[0] : fail(complaint(name, overloads.map(signatureOf)));
 }
+
+const isScalar = (value: unknown): boolean => typeof value === "number" || typeof value === "boolean";
+
+/** Anything else would reach the function as NaN. */
+const isFlat = (numbers: unknown): boolean =>
+  Array.isArray(numbers) ? numbers.every(isScalar) : ArrayBuffer.isView(numbers);
 
 /** The value's numbers, with `undefined` among them where it has the wrong shape. */
 function flatten(value: GlslValue | undefined, type: Type): (number | undefined)[] {
-  if (type.kind === "scalar")
-    return [typeof value === "number" || typeof value === "boolean" ? Number(value) : undefined];
+  if (type.kind === "scalar") return [isScalar(value) ? Number(value) : undefined];
   if (typeof value !== "object" || value === null) return [undefined];
   if (type.kind === "struct") {
     return type.members.flatMap((member) => flatten((value as Record<string, GlslValue>)[member.name], member.type));
@@ -102,7 +110,7 @@ export class ShaderFunction extends Handle {
 
   /**
    * Calls it once, with a value for each `in` and `inout` parameter. It gives the function's result; if there are `out`
-   * or `inout` parameters, it gives an object of them by name, with the result as `result`.
+   * or `inout` parameters, it gives an object of them by name, with the result as `result`, or as `return` if that is taken.
    */
   call(...values: GlslValue[]): Promise<GlslValue> {
     return this.callWith({}, ...values);
@@ -119,7 +127,8 @@ export class ShaderFunction extends Handle {
     const results = [...(await this.run(1, numbers as number[], options))];
     const written = parameters.filter(({ direction }) => direction !== "in");
     if (written.length === 0) return unflatten(results, result);
-    const members = [...(result === VOID ? [] : [{ name: "result", type: result }]), ...written];
+    const resultName = written.some((parameter) => parameter.name === "result") ? "return" : "result";
+    const members = [...(result === VOID ? [] : [{ name: resultName, type: result }]), ...written];
     return unflatten(results, { kind: "struct", name, members });
   }
 
@@ -127,6 +136,7 @@ export class ShaderFunction extends Handle {
   async batch(numbers: ArrayLike<number>, options: CallOptions = {}): Promise<Float32Array | Float64Array> {
     const { fn } = this.compiled;
     const size = callLayoutOf(fn).takes.length;
+    if (!isFlat(numbers)) fail(messages.nestedBatch(fn.name, size));
     if (!Number.isInteger(numbers.length / size)) fail(messages.unevenBatch(fn.name, numbers.length, size));
     return this.run(numbers.length / size, numbers, options);
   }
@@ -138,7 +148,7 @@ export class ShaderFunction extends Handle {
   ): Promise<Float32Array | Float64Array> {
     this.checkAlive();
     const { fn, program, device, kernel, images } = this.compiled;
-    const job = planJob(program, options);
+    const job = planJob(program, checkOptions(options));
     const context = { size: job.size, state: stateAt(job, 0), parameters: program.parameters, images };
     const bindings = { uniforms: uniformsOf(program.passes[0].inputs, context), images };
     return runCalls(device, kernel, callLayoutOf(fn), { ...options, count, numbers, bindings });

@@ -1,4 +1,5 @@
 /** The inspector in the library. Its code is loaded only when it is asked for. */
+
 import { loadProject } from "../project/load.ts";
 import type { Playable } from "../render/playable.ts";
 import { playableOf } from "../render/scene.ts";
@@ -6,6 +7,7 @@ import { compileScene } from "../scene/picture/program.ts";
 import type { DeviceOptions } from "./device.ts";
 import type { ShaderInspector } from "./inspector.ts";
 import { type MediaLibrary, NO_MEDIA } from "./media.ts";
+import { checkOptions } from "./options.ts";
 import { type SceneSource, sceneFrom } from "./scene.ts";
 import { type ShaderSource, type SourceOptions, sourceFromFile, sourceFromText, type TextOptions } from "./source.ts";
 
@@ -31,5 +33,6 @@ export async function inspectFile(path: string, options: SourceOptions & Threads
 
 /** Opens a scene for inspection. */
 export async function inspectScene(source: SceneSource, options: Threads = {}): Promise<ShaderInspector> {
+  checkOptions(options);
   return inspectorOf(playableOf(compileScene(await sceneFrom(source), {})), NO_MEDIA, options);
 }

@@ -11,6 +11,7 @@ import type { Playable } from "../render/playable.ts";
 import { type DeviceOptions, openCpuDevice } from "./device.ts";
 import { Handle } from "./handle.ts";
 import type { MediaLibrary } from "./media.ts";
+import { checkOptions } from "./options.ts";
 import { Shader } from "./shader.ts";
 
 export interface InspectOptions
@@ -53,8 +54,8 @@ export class ShaderInspector extends Handle {
   }
 
   /** Replays a pixel, and draws one of its marches as SVG. */
-  diagram(x: number, y: number, options: DiagramRequest = {}): Promise<{ inspection: Inspection; svg: string }> {
-    const { march = 0, step, zoom } = options;
+  async diagram(x: number, y: number, options: DiagramRequest = {}): Promise<{ inspection: Inspection; svg: string }> {
+    const { march = 0, step, zoom } = checkOptions(options);
     return this.inFrame(options, async (frame) => {
       const { inspection, slice } = await frame.replay(x, y, options);
       return { inspection, svg: diagramOf(inspection, await slice(march, { zoom, focus: step }), { step }) };
@@ -69,6 +70,7 @@ export class ShaderInspector extends Handle {
 
   private async inFrame<T>(options: InspectOptions, use: (frame: InspectedFrame) => Promise<T>): Promise<T> {
     this.checkAlive();
+    checkOptions(options);
     const frame = await this.inspector.open(momentOf(planJob(this.inspector.renderer.program, options)), options);
     try {
       return await use(frame);

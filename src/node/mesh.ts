@@ -1,4 +1,5 @@
 /** Meshes in the library. The mesher is loaded on first use, so that it costs other users no start-up time. */
+
 import { fileURLToPath } from "node:url";
 import type { Stitched, Stitcher } from "../mesh/contour/stitch.ts";
 import type { Field } from "../mesh/field.ts";
@@ -10,6 +11,7 @@ import type { ComputeDevice } from "../render/device.ts";
 import type { MomentOptions } from "../render/scene-binder.ts";
 import { writeAtomically } from "./atomic.ts";
 import { type DeviceOptions, openCpuDevice } from "./device.ts";
+import { checkOptions } from "./options.ts";
 import { packageFile } from "./package.ts";
 import { sharedPool } from "./pool.ts";
 import type { SceneSource } from "./scene.ts";
@@ -67,8 +69,8 @@ export async function meshFile(path: string, options: MeshFileOptions = {}): Pro
 }
 
 /** Meshes a scene, a shape or a scene file. */
-export function meshScene(source: SceneSource, options: MeshSceneOptions = {}): Promise<Mesh> {
-  return meshOnCpu(fieldOfScene(source, options), options);
+export async function meshScene(source: SceneSource, options: MeshSceneOptions = {}): Promise<Mesh> {
+  return meshOnCpu(fieldOfScene(source, options), checkOptions(options));
 }
 
 /** Writes a mesh in the format of the path's extension. The file is either whole or as it was. */

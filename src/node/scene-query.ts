@@ -13,6 +13,7 @@ import { defineCast, defineDistance, defineNormal, shapesAround } from "../scene
 import type { Scene } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
 import { Handle } from "./handle.ts";
+import { checkOptions } from "./options.ts";
 
 export type Point = readonly [number, number, number];
 
@@ -127,7 +128,7 @@ export class SceneQuery extends Handle {
     const answer = this.last.then(async () => {
       this.checkAlive();
       const { layout, kernel, binder } = await this.cache.get(name, () => compileQuery(this.device, this.scene, name));
-      const { bindings } = await binder.bind(options);
+      const { bindings } = await binder.bind(checkOptions(options));
       const count = numbers.length / layout.takes.length;
       return (await runCalls(this.device, kernel, layout, { ...options, count, numbers, bindings })) as Float32Array;
     });

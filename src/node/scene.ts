@@ -8,6 +8,7 @@ import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
 import { type DeviceOptions, openCpuDevice, openDevice } from "./device.ts";
 import { NO_MEDIA } from "./media.ts";
+import { checkOptions } from "./options.ts";
 import { SceneQuery } from "./scene-query.ts";
 import { Shader } from "./shader.ts";
 import { isScenePath } from "./source.ts";
@@ -25,11 +26,11 @@ export async function sceneFrom(source: SceneSource): Promise<Scene> {
 
 /** Compiles a scene for rendering. */
 export async function compileScene(source: SceneSource, options: SceneCompileOptions = {}): Promise<Shader> {
-  const device = await openDevice(options);
+  const device = await openDevice(checkOptions(options));
   return Shader.create(device, playableOf(programOf(await sceneFrom(source), options)), NO_MEDIA);
 }
 
 /** Opens a scene for distances, normals and ray casts. */
 export async function queryScene(source: SceneSource, options: DeviceOptions = {}): Promise<SceneQuery> {
-  return new SceneQuery(openCpuDevice(options), await sceneFrom(source));
+  return new SceneQuery(openCpuDevice(checkOptions(options)), await sceneFrom(source));
 }

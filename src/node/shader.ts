@@ -10,6 +10,7 @@ import { copyPixels, encodeImage, type Pixels } from "./encode.ts";
 import { checkImageFormat, type ImageFormat, settingsFor } from "./formats.ts";
 import { Handle } from "./handle.ts";
 import type { MediaLibrary } from "./media.ts";
+import { checkOptions } from "./options.ts";
 
 export interface RenderOptions extends FrameSettings, Control {}
 
@@ -71,13 +72,13 @@ export class Shader extends Handle {
 
   /** One frame's pixels. */
   async render(options: RenderOptions = {}): Promise<Frame> {
-    const job = planJob(this.program, options);
+    const job = planJob(this.program, checkOptions(options));
     return this.still(job, options, (frame) => keep(frame, job));
   }
 
   /** One frame as the bytes of an image file. */
   async renderImage(options: ImageOptions = {}): Promise<Buffer> {
-    const format = checkImageFormat(options.format ?? "png");
+    const format = checkImageFormat(checkOptions(options).format ?? "png");
     const quality = options.quality === undefined ? undefined : checkWhole("quality", options.quality, 1, 100);
     const job = planJob(this.program, settingsFor(format, options));
     return this.still(job, options, async ({ strips }) => {
@@ -88,7 +89,7 @@ export class Shader extends Handle {
 
   /** Frames in order. The next ones are drawn while the caller works on the last. */
   async *frames(options: SequenceOptions): AsyncGenerator<Frame, void> {
-    const job = planJob(this.program, options);
+    const job = planJob(this.program, checkOptions(options));
     const first = checkWhole("first", options.first ?? 0, 0, LIMITS.frames);
     const numbers = Array.from({ length: checkWhole("frames", options.frames, 0, LIMITS.frames) }, (_, i) => first + i);
     this.checkAlive();

@@ -1,4 +1,5 @@
 /** Where a shader's text comes from, and which other files it may reach. */
+
 import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { fail } from "../diagnostics/diagnostic.ts";
@@ -8,6 +9,7 @@ import type { ProjectOptions } from "../project/options.ts";
 import { checkKind } from "../render/limits.ts";
 import { isFile, isInside, readText } from "./files.ts";
 import { MediaLibrary } from "./media.ts";
+import { checkOptions } from "./options.ts";
 
 export interface SourceOptions {
   /** Searched by `#include`, after the including file's own folder. */
@@ -57,8 +59,6 @@ function sourceOf(
     return texts.get(path);
   };
   const { includeFolders = [], mediaFolders = [], defines, channels, shader, placeholderMedia = false } = options;
-  checkKind("includeFolders", includeFolders, "an array");
-  checkKind("mediaFolders", mediaFolders, "an array");
   const folders = folder === undefined ? mediaFolders : [...mediaFolders, join(folder, "media")];
   return {
     file,
@@ -72,7 +72,7 @@ function sourceOf(
 export function sourceFromFile(path: string, options: SourceOptions = {}): ShaderSource {
   checkKind("A shader's path", path, "a string");
   if (isScenePath(path)) fail(messages.sceneIsNotShader(path));
-  return sourceOfFile({ name: withSlashes(path), text: readText(path) }, options);
+  return sourceOfFile({ name: withSlashes(path), text: readText(path) }, checkOptions(options));
 }
 
 /** The same, for a file whose text is already at hand. */
@@ -82,7 +82,7 @@ export const sourceOfFile = (file: SourceFile, options: SourceOptions): ShaderSo
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {
   checkKind("A shader's text", text, "a string");
-  const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = options;
+  const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = checkOptions(options);
   const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels).filter(isFile)].flat();
   const mayRead = (path: string): boolean => allowed.some((place) => existsSync(place) && isInside(place, path));
   return sourceOf({ name: withSlashes(join(folder ?? "", name)), text }, options, folder, mayRead);

@@ -31,6 +31,16 @@ describe("rendering", () => {
     [() => renderWhite({ date: "2024-01-01" }), 'date must be a Date, but is "2024-01-01".'],
     [() => renderWhite({ mouse: { x: 1 } }), "mouse must be an array, but is an instance of Object."],
     [() => renderWhite({ keys: 37 }), "keys must be an array, but is 37."],
+    [
+      () => renderWhite({ signal: new AbortController() }),
+      "signal must be an AbortSignal, but is an instance of AbortController.",
+    ],
+    [() => renderWhite({ width: "64" }), 'width must be a number, but is "64".'],
+    [() => renderWhite({ transparent: "false" }), 'transparent must be true or false, but is "false".'],
+    [() => renderWhite({ set: new Map() }), "set must be an object, but is an instance of Map."],
+    [() => compile("", null), "The options must be an object, but is null."],
+    [() => compile("", { defines: { STEPS: 5 } }), "defines[STEPS] must be a string, but is 5."],
+    [async () => (await compileFunction("float f(float x) { return x; }", "f")).batch([[1], [2]]), "one flat array"],
   ])("a value of the wrong kind is refused in words: %#", (call, message) => expect(call()).rejects.toThrow(message));
 
   test("a large picture of floats, which is drawn in strips, has every row and derivative in place", async () => {
@@ -231,4 +241,9 @@ test("the CPU quota is the tightest on the way up the cgroup tree", () => {
     "sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us": "100000\n",
   };
   expect([quotaOf(version1), quotaOf({})]).toEqual([0.5, Number.POSITIVE_INFINITY]);
+});
+
+test("a parameter named result does not hide the return value", async () => {
+  const fn = await compileFunction("float f(out float result) { result = 1.; return 2.; }", "f");
+  expect(await fn.call()).toEqual({ result: 1, return: 2 });
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 import { publint } from "publint";
@@ -21,6 +21,13 @@ const SERVER = `
     const images = await Promise.all(shaders.map((shader) => shader.renderImage({ width: 4, height: 4 })));
     console.log(shaders[0].device.split(" ")[0], ...images.map((image) => image.toString("latin1", 1, 4)));
   });`;
+
+test("the build holds no path of the machine that made it", () => {
+  const paths = readdirSync("dist", { recursive: true }).map((name) => resolve("dist", name));
+  expect(
+    paths.filter((path) => statSync(path).isFile()).filter((path) => readFileSync(path).includes(resolve("dist"))),
+  ).toEqual([]);
+});
 
 test("the packed package installs elsewhere, has types, and runs: whole, bundled and bare", {
   timeout: 180_000,

@@ -41,6 +41,8 @@ export const noOverload = (name: string, signatures: readonly string[]): string 
   `These arguments do not fit \`${name}\`, which takes:${list(signatures)}`;
 export const ambiguousOverload = (name: string, signatures: readonly string[]): string =>
   `\`${name}\` has several overloads. Name one in full:${list(signatures)}`;
+export const nestedBatch = (name: string, size: number): string =>
+  `A batch for \`${name}\` must be one flat array or typed array, with ${size} numbers for each call.`;
 export const unevenBatch = (name: string, length: number, size: number): string =>
   `A batch for \`${name}\` holds ${size} numbers for each call, but this one has ${length} in all.`;
 export const needsPass = (name: string, channel: string): string =>

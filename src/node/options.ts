@@ -1,0 +1,46 @@
+/** Callers in JavaScript have no compiler to check their options. Ranges and choices are checked where they are used. */
+import { fail } from "../diagnostics/diagnostic.ts";
+import * as messages from "../diagnostics/messages/render.ts";
+import { checkKind } from "../render/limits.ts";
+
+type Test = (value: unknown) => boolean;
+
+const is =
+  (type: string): Test =>
+  (value) =>
+    typeof value === type;
+
+/** Arrays and Maps are objects too, but their entries are not properties. */
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !(Symbol.iterator in value);
+
+/** Each kind of value, with the options that take it. A name means the same in every call. */
+const KINDS: readonly (readonly [kind: string, fits: Test, names: string])[] = [
+  [
+    "a number",
+    is("number"),
+    "width height time fps samples depth motionBlur shutter quality frames first threads resolution tolerance scale march step zoom",
+  ],
+  ["true or false", is("boolean"), "transparent placeholderMedia freeCamera colors"],
+  ["a string", is("string"), "name folder shader pass function colorFunction"],
+  ["a function", is("function"), "onProgress"],
+  ["an object", isRecord, "set bounds defines channels"],
+  ["an AbortSignal", (value) => value === null || value instanceof AbortSignal, "signal"],
+  ["an array", Array.isArray, "includeFolders mediaFolders"],
+];
+
+const COLLECTIONS_OF_STRINGS = ["includeFolders", "mediaFolders", "defines", "channels"];
+
+export function checkOptions<T extends object>(options: T): T {
+  if (!isRecord(options)) fail(messages.wrongKind("The options", options, "an object"));
+  for (const [kind, fits, names] of KINDS) {
+    for (const name of names.split(" ")) {
+      const value = options[name];
+      if (value !== undefined && !fits(value)) fail(messages.wrongKind(name, value, kind));
+    }
+  }
+  for (const name of COLLECTIONS_OF_STRINGS) {
+    for (const [key, item] of Object.entries(options[name] ?? {})) checkKind(`${name}[${key}]`, item, "a string");
+  }
+  return options;
+}
