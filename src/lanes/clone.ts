@@ -2,11 +2,11 @@ import {
   append,
   connect,
   type Exit,
-  emptyRegion,
   type Join,
   newValue,
   type Region,
   type Statement,
+  shellOf,
   type Value,
 } from "./nodes.ts";
 
@@ -36,15 +36,14 @@ export class Cloner {
     if (statement.kind === "call") {
       return { ...statement, args: statement.args.map(this.copyOf), results: statement.results.map(this.cloneValue) };
     }
-    const regions = statement.regions.map(emptyRegion);
-    const copy = { ...statement, regions, phis: statement.phis.map(this.cloneValue), arrivals: [] } as unknown as Join;
+    const copy = shellOf(statement, statement.phis.map(this.cloneValue));
     if (copy.kind === "branch") copy.condition = this.copyOf(copy.condition);
     this.joins.set(statement, copy);
     if (statement.kind === "loop") this.cloneExit(statement.arrivals[0], into);
     for (const [i, { statements, exit }] of statement.regions.entries()) {
-      regions[i].owner = copy;
-      this.cloneStatements(statements, regions[i]);
-      regions[i].exit = exit && this.cloneExit(exit, regions[i]);
+      const region = copy.regions[i];
+      this.cloneStatements(statements, region);
+      region.exit = exit && this.cloneExit(exit, region);
     }
     return copy;
   }

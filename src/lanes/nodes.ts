@@ -267,6 +267,13 @@ export function loopsOf(functions: Iterable<LaneFunction>): Loop[] {
   return loops.reverse();
 }
 
+/** A join of the same kind, with other phis, empty regions and nothing that arrives yet. */
+export function shellOf(join: Join, phis: Value[]): Join {
+  const shell = { ...join, regions: join.regions.map(emptyRegion), phis, arrivals: [] } as unknown as Join;
+  for (const region of shell.regions) region.owner = shell;
+  return shell;
+}
+
 /** Puts a new scope around a loop, so that there is somewhere after it to exit to. */
 export function wrapInScope(loop: Loop, phis: Value[]): Scope {
   const outer = loop.region;

@@ -14,6 +14,7 @@ import {
   newValue,
   PACKET,
   type Region,
+  shellOf,
   type Value,
 } from "../nodes.ts";
 import { VectorWriter } from "./operations.ts";
@@ -112,16 +113,12 @@ class Widener {
     const phis = join.phis.map((phi) =>
       Array.from({ length: writer.countOf(phi) }, () => newValue("phi", [], writer.isWord(phi) ? PACKET : LANE)),
     );
-    const regions = join.regions.map(emptyRegion);
-    const wide = { ...join, regions, phis: phis.flat(), arrivals: [] } as unknown as Join;
+    const wide = shellOf(join, phis.flat());
     if (wide.kind === "branch") wide.condition = this.partFor(wide.condition, wide.condition, 0);
     this.joins.set(join, wide);
     if (join.kind === "loop") this.widenExit(join.arrivals[0]);
     for (const [i, phi] of join.phis.entries()) writer.define(phi, phis[i]);
-    for (const [i, region] of join.regions.entries()) {
-      regions[i].owner = wide;
-      this.widenRegion(region, regions[i]);
-    }
+    for (const [i, region] of join.regions.entries()) this.widenRegion(region, wide.regions[i]);
     append(writer.region, [wide]);
   }
 
