@@ -41,6 +41,28 @@ export interface StagedFrame extends Resource {
   readonly passes: readonly StagedPass[];
 }
 
+/** Notes each pass's bindings in `given` as it is drawn. Nothing reads the picture, so that is not even compiled. */
+function listeningStage(renderer: Renderer, given: Map<Pass, Bindings>): Stage {
+  const { device, program } = renderer;
+  const overhearing = (pass: Pass, kernel?: PixelKernel): PixelKernel => ({
+    async draw(draw): Promise<void> {
+      given.set(pass, draw.bindings);
+      await kernel?.draw(draw);
+    },
+    dispose: () => {},
+  });
+  return {
+    device,
+    program,
+    passKernel: async (pass) => overhearing(pass, await renderer.passKernel(pass)),
+    pictureKernel: async () => overhearing(program.passes[program.passes.length - 1]),
+    exposeKernel: (look) => renderer.exposeKernel(look),
+    developKernel: (look) => renderer.developKernel(look),
+    preparer: () => renderer.preparer(),
+    mediaImage: (channel) => renderer.mediaImage(channel),
+  };
+}
+
 export async function stageFrame(
   device: CpuDevice,
   renderer: Renderer,
@@ -51,19 +73,7 @@ export async function stageFrame(
   const { passes } = renderer.program;
   const image = passes[passes.length - 1];
   const given = new Map<Pass, Bindings>();
-  const overhearing = (pass: Pass, kernel?: PixelKernel): PixelKernel => ({
-    async draw(draw): Promise<void> {
-      given.set(pass, draw.bindings);
-      await kernel?.draw(draw);
-    },
-    dispose: () => {},
-  });
-  // Nothing reads the picture, so its pass is neither compiled nor drawn.
-  const listener: Pick<Stage, "passKernel" | "pictureKernel"> = {
-    passKernel: async (pass) => overhearing(pass, await renderer.passKernel(pass)),
-    pictureKernel: async () => overhearing(image),
-  };
-  const playback = new Playback(Object.assign(Object.create(renderer), listener), size);
+  const playback = new Playback(listeningStage(renderer, given), size);
   const target = device.createImage({
     dimension: "2d",
     format: "rgba8",
