@@ -1,5 +1,5 @@
 // marchlight/web in Chromium, beside untouched GLSL on the same WebGL2 device: shaders, and a crowd of 1,000 shapes.
-// Then, alone and at the crowd's size, a shader of 200 models and a crowd of 10,000.
+// Then, alone, a shader of 200 models and a crowd of 10,000.
 //   node bench/web.mjs [--size 640x360] [--crowd 1000] [--crowd-size 320x180] [--no-large] [SHADERTOY.glsl...]
 // CHROMIUM names the browser, if it is not `chromium` on the PATH. Without a GPU, it draws with SwiftShader.
 import { readdirSync, readFileSync } from "node:fs";
@@ -61,10 +61,14 @@ export async function benchWeb({
       const crowdSpeedUp = rounded(untouched / ours);
       Object.assign(summary, { crowdMs: rounded(ours), plainCrowdMs: rounded(untouched), crowdSpeedUp });
     }
-    const inputs = large ? { "200 models": longShaderOf(200), "10,000 shapes": crowdOf(10_000) } : {};
+    // SwiftShader takes a second over even this many pixels of the long shader.
+    const inputs = [
+      ["200 models", longShaderOf(200), "64x36"],
+      ["10,000 shapes", crowdOf(10_000), crowdSize],
+    ];
     const alone = [];
-    for (const [input, subject] of Object.entries(inputs))
-      alone.push({ input, ...(await race("timeAlone", subject, crowdSize)) });
+    for (const [input, subject, size] of large ? inputs : [])
+      alone.push({ input, size, ...(await race("timeAlone", subject, size)) });
     return { shaders, summary: [summary], large: alone };
   } finally {
     await browser.close();

@@ -53,6 +53,22 @@ describe.runIf(hasChromium)("a player", () => {
     expect(await seenAt(page, 5, 5)).toEqual([0, 255, 0]);
   });
 
+  test("draws a shader straight to the canvas, and the same picture for a snapshot", async () => {
+    const page = await open();
+    const copied = await page.evaluate(async () => {
+      const gl = canvas.getContext("webgl2", { antialias: false });
+      let copies = 0;
+      const copy = gl.blitFramebuffer.bind(gl);
+      gl.blitFramebuffer = (...given) => copy(...given, copies++);
+      globalThis.player = mount(canvas, shader("floor(p) / 255., 0"), { adaptive: false });
+      await next(player, "frame");
+      return copies;
+    });
+    expect(copied).toBe(0);
+    expect(await seenAt(page, 5, 7)).toEqual([5, 40, 0]);
+    expect(await page.evaluate(async () => pixel(await player.snapshot(), 5, 7))).toEqual([5, 40, 0]);
+  });
+
   test("follows the canvas's size and the pixel ratio, without moving the page's layout", async () => {
     const page = await open('<canvas width="40" height="30"></canvas>', { deviceScaleFactor: 2 });
     const sizes = await page.evaluate(async () => {
