@@ -1,7 +1,7 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../diagnostics/messages/scene.ts";
 import { between, direction, oneOf, options, positive } from "./arguments.ts";
-import { AXES, type Box, cornersOf } from "./forms/extent.ts";
+import { AXES, type Box, cornersOf, EVERYWHERE } from "./forms/extent.ts";
 import { add, div, hypot, mul, sub } from "./formula/arithmetic.ts";
 import { evaluate, SOME_MOMENTS, START } from "./formula/evaluate.ts";
 import { apply, type Scalar } from "./formula/formula.ts";
@@ -46,7 +46,7 @@ const USUAL_REACH = 2;
 
 /** The ball around a box, wherever it goes in its first seconds. */
 function ballAround(box: Box | undefined): { centre: number[]; radius: number; isEndless: boolean } {
-  const boxes = SOME_MOMENTS.map((moment) => (box ? evaluate(cornersOf(box), moment) : Array(6).fill(Infinity)));
+  const boxes = SOME_MOMENTS.map((moment) => evaluate(cornersOf(box ?? EVERYWHERE), moment));
   const sides = AXES.map((axis) => [
     Math.min(...boxes.map((at) => at[axis])),
     Math.max(...boxes.map((at) => at[axis + 3])),

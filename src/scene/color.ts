@@ -1,7 +1,8 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../diagnostics/messages/scene.ts";
 import { size } from "./arguments.ts";
-import { formulaOf, type Scalar, scalar } from "./formula/formula.ts";
+import { add, div } from "./formula/arithmetic.ts";
+import { apply, type Scalar } from "./formula/formula.ts";
 import { type Vec3, Vector, vector } from "./formula/vector.ts";
 
 /** `"#rgb"` or `"#rrggbb"` in sRGB, or red, green and blue in linear light. */
@@ -14,8 +15,8 @@ export function parseHex(what: string, text: string): number[] {
 }
 
 export function decodeSrgb(encoded: Scalar): Scalar {
-  const value = formulaOf(encoded);
-  return scalar("A colour", value.le(0.04045).select(value.div(12.92), value.add(0.055).div(1.055).pow(2.4)));
+  const curved = apply("pow", div(add(encoded, 0.055), 1.055), 2.4);
+  return apply("select", apply("le", encoded, 0.04045), div(encoded, 12.92), curved);
 }
 
 /** Checks what a user gave as a colour, and gives it in linear light. */

@@ -47,7 +47,7 @@ const CHECKS = {
 
 const CHECKED = Object.keys(CHECKS) as (keyof typeof CHECKS)[];
 
-function paintEvenly(form: Form, trait: TraitName, value: readonly Scalar[]): Form {
+export function paintEvenly(form: Form, trait: TraitName, value: readonly Scalar[]): Form {
   return createForm({
     kind: trait,
     numbers: value,
@@ -55,6 +55,7 @@ function paintEvenly(form: Form, trait: TraitName, value: readonly Scalar[]): Fo
     extent: form.extent,
     plane: form.spec.plane,
     isPaint: true,
+    evenTrait: trait,
     paints: value.every((part, i) => part === TRAITS[trait][i]) ? [] : [trait],
     write: ({ b, sampling, child }, p, numbers) =>
       sampling.mapTraits(child(p), (each) => (each === trait ? b.vector(...numbers) : undefined)),

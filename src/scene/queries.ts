@@ -3,7 +3,7 @@ import { defineFunction } from "../ir/builder.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
 import type { Fields } from "./field/fields.ts";
-import { operandsOf } from "./forms/fold.ts";
+import { foldOf, normalized } from "./forms/fold.ts";
 import type { Form } from "./forms/form.ts";
 import { Sampling } from "./forms/sampling.ts";
 import type { Scalar } from "./formula/formula.ts";
@@ -37,7 +37,8 @@ const CAST = structOf("Cast", { distance: FLOAT, position: VEC3, normal: VEC3, l
 /** `Cast cast(vec3 origin, vec4 directionAndFar)` */
 export function defineCast(scene: Scene, fields: Fields): IrFunction {
   const trace = defineTrace(scene, fields);
-  const leafAt = fields.define(scene.form, {
+  // The scene's own form may be rearranged, and no longer say whose a primitive is.
+  const leafAt = fields.define(normalized(scene.shape.form), {
     name: "leafAt",
     band: surfaceBandOf(scene),
     sampling: new Sampling(["leaf"], "Leaf"),
@@ -56,7 +57,7 @@ export function shapesAround(root: Form, leaf: number): { shape: Shape; path: Sh
   let [rest, joined] = [leaf, 0];
   for (let form: Form | undefined = root; form; ) {
     if (form.owner instanceof Shape) path.push(form.owner);
-    const operands: readonly Form[] | undefined = operandsOf(form);
+    const operands: readonly Form[] | undefined = foldOf(form)?.members.map((member) => member.form);
     const before = path.length;
     form = (operands ?? form.children).find(({ leaves }) => {
       if (rest < leaves) return true;

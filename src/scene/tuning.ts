@@ -2,6 +2,12 @@
 export const TUNING = {
   /** A run of operands this long becomes data, and is pruned. Shorter ones are straight-line code. */
   leastMembers: 12,
+  /** A sharp union takes in the unions inside it if it has this many of them, with this many primitives in each. */
+  leastNestedUnions: 12,
+  leastNestedLeaves: 5,
+  /** Members are all placed and painted in one way if this many of them, spread evenly, have this many structures. */
+  sampledMembers: 64,
+  mostStructures: 24,
   /** A member this many times the median size stays out of its group's grid. */
   giantSize: 12,
   /** In straight-line code, an operand that costs this many spheres is skipped where its box is too far to matter. */

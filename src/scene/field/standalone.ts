@@ -12,18 +12,10 @@ import type { Scalar } from "../formula/formula.ts";
 import { type Range, rangesOfRoutine, type Setting } from "../formula/range.ts";
 import type { Routine } from "../formula/routine.ts";
 import { TUNING } from "../tuning.ts";
-import { constantRows, describeWithFormulas } from "./constants.ts";
 import { bandsOf, type FieldRequest, type Fields } from "./fields.ts";
 import { type HostedRule, Linker } from "./linker.ts";
-import { type Load, type Table, tableOf } from "./table.ts";
-import { treeOf } from "./tree.ts";
+import { type Packed, pack } from "./packing.ts";
 import { FieldWriter, type Folding } from "./writer.ts";
-
-interface Packed {
-  readonly table: Table;
-  /** From the root down: how many boxes a level has, and their least and greatest corners. The first has the slack. */
-  readonly levels: readonly { readonly count: number; readonly load: Load }[];
-}
 
 const marginOf = shared("boxMargin", { low: VEC3, high: VEC3 }, (_, low, high) =>
   greatest(high.sub(low).named("sides")).mul(TUNING.guardMargin),
@@ -55,20 +47,26 @@ function writeAsCode(folding: Folding, band: Scalar): void {
 }
 
 /** A loop for each level of the tree. */
-function writeAsLoops(folding: Folding, band: Scalar, { table, levels }: Packed): void {
+function writeAsLoops(folding: Folding, band: Scalar, { table, lengthAt, levels }: Packed): void {
   const b = folding.p.builder;
-  const visit = (depth: number, node: Expr): void => {
-    const { load } = levels[depth];
-    const [low, high] = [load(node.mul(2)).named("low"), load(node.mul(2).add(1)).named("high")];
-    const visitRun = (): void => {
-      const below = levels.at(depth + 1);
-      const first = node.mul(TUNING.treeBranching).named("first");
-      const end = first.add(TUNING.treeBranching).min(below?.count ?? table.rows.length);
-      if (below) b.range(first, end, (inner) => visit(depth + 1, inner), "box");
-      else b.range(first, end, (member) => folding.writer.foldRow(folding, table, member), "member");
+  const foldRows = (first: Expr, end: Expr): void => {
+    const row = b.variable("row", first);
+    b.loop(
+      () => row.get().lt(end),
+      () => folding.writer.foldRow(folding, table, row.get()),
+      () => row.set(row.get().add(lengthAt(row.get()))),
+    );
+  };
+  const visit = (depth: number, box: Expr): void => {
+    const read = (vector: number): Expr => levels[depth](box.mul(2).add(vector));
+    const [low, high] = [read(0).named("low"), read(1).named("high")];
+    const enter = (): void => {
+      const [first, end] = [high.w.toInt(), read(3).w.toInt().named("end")];
+      if (depth + 1 === levels.length) foldRows(first, end);
+      else b.range(first, end, (inner) => visit(depth + 1, inner), "box");
     };
-    if (folding.group.isNegated) visitRun();
-    else guard(folding, band, [low.swizzle("xyz"), high.swizzle("xyz"), low.w], visitRun);
+    if (folding.group.isNegated) enter();
+    else guard(folding, band, [low.swizzle("xyz"), high.swizzle("xyz"), low.w], enter);
   };
   visit(0, b.expr(0, "int"));
 }
@@ -90,7 +88,7 @@ export class StandaloneFields implements Fields {
     const bands = bandsOf(form, band);
     const writeGroup = (folding: Folding): void => {
       const { group } = folding;
-      if (!this.packed.has(group)) this.packed.set(group, this.isSmall ? undefined : this.pack(group));
+      if (!this.packed.has(group)) this.packed.set(group, this.isSmall ? undefined : pack(group, this.settingOf));
       const [packed, groupBand] = [this.packed.get(group), bands.get(group) as Scalar];
       if (packed) writeAsLoops(folding, groupBand, packed);
       else writeAsCode(folding, groupBand);
@@ -109,18 +107,5 @@ export class StandaloneFields implements Fields {
     this.ranges.set(body, ranges);
     const bounds = ranges.map(([low, high], i) => (i < lowerCount ? low : high));
     return bounds.every(Number.isFinite) ? bounds : undefined;
-  }
-
-  /** Gives nothing if the joints' widths follow different formulas, which rows of constants cannot say. */
-  private pack(group: Group): Packed | undefined {
-    const tree = treeOf(group, this.settingOf);
-    const layout = tableOf({ ...group, members: tree.members }, describeWithFormulas);
-    const { rows, stride } = layout;
-    if (!rows.every((row) => row.every((value) => typeof value === "number"))) return undefined;
-    const levels = tree.levels.slice(0, -1).map((bounds, depth) => {
-      const boxes = bounds.map((bound) => [...bound.slice(0, 3), bound[6], ...bound.slice(3, 6)]);
-      return { count: boxes.length, load: constantRows(`boxes${depth}`, boxes, 2) };
-    });
-    return { table: { ...layout, load: constantRows("members", rows as number[][], stride) }, levels };
   }
 }

@@ -2,7 +2,7 @@ import { defineFunction } from "../../ir/builder.ts";
 import type { Expr, Ref } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { VEC3 } from "../../ir/types.ts";
-import { negated, operandsOf, renumbered } from "../forms/fold.ts";
+import { foldOf, negated, renumbered } from "../forms/fold.ts";
 import type { Form, Site } from "../forms/form.ts";
 import type { Group, Member } from "../forms/group.ts";
 import { join } from "../forms/joint.ts";
@@ -47,7 +47,7 @@ export class FieldWriter {
   /** One member's sample, and the width of its joint. It is cheap where `member` is the same across the packet. */
   row(table: Table, member: Expr, p: Expr): { sample: Expr; width: Expr } {
     const b = p.builder;
-    const row = member.mul(table.stride).named("row");
+    const row = table.stride === 1 ? member : member.mul(table.stride).named("row");
     const valuesOf = (slots: readonly Slot[]): Expr[] => {
       const loaded: Expr[] = [];
       const shared = this.linker.lower(
@@ -117,7 +117,7 @@ export class FieldWriter {
   }
 
   private part(form: Form, p: Expr): Expr {
-    const isLarge = form.leaves >= LEAVES_OF_A_FUNCTION && form.groups.length === 0 && operandsOf(form);
+    const isLarge = form.leaves >= LEAVES_OF_A_FUNCTION && form.groups.length === 0 && foldOf(form);
     return isLarge ? p.builder.call(this.functionOf(form, "part"), p) : this.write(form, p);
   }
 

@@ -30,6 +30,7 @@ export function normalized(form: Form): Form {
     numbers: [div(1, lipschitz)],
     children: [form],
     extent: { ...form.extent, lipschitz: 1, slack: max(mul(slack, lipschitz), 1) },
+    placement: {},
     innerBand: (band) => mul(band, lipschitz),
     write: ({ sampling, child }, p, [factor]) => sampling.mapDistance(child(p), (distance) => distance.mul(factor)),
   });
@@ -120,9 +121,11 @@ export function fold(operation: Operation, joint: Joint, members: readonly Membe
   return formOf({ operation, joint, steps });
 }
 
-/** The operands of a fold, in the order that numbers their primitives; nothing for any other form. */
-export const operandsOf = (form: Form): Form[] | undefined =>
-  folds.get(form)?.steps.flatMap((step) => membersOf(step).map((member) => member.form));
+/** A form's operation, its joint and its members, in the order that numbers their primitives, if it is a fold. */
+export function foldOf(form: Form): (Pick<Fold, "operation" | "joint"> & { members: Member[] }) | undefined {
+  const fold = folds.get(form);
+  return fold && { ...fold, members: fold.steps.flatMap(membersOf) };
+}
 
 /** Takes the planes out of a sharp union, since a ray meets them in one step. The rest is only for distances. */
 export function splitPlanes(form: Form): { planes: (readonly Scalar[])[]; rest?: Form } {

@@ -4,7 +4,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import type { Input, ProgramParameter } from "../../ir/program.ts";
-import { Formula, type Scalar } from "../formula/formula.ts";
+import { moves, type Scalar } from "../formula/formula.ts";
 import type { Routine } from "../formula/routine.ts";
 import type { Extent } from "./extent.ts";
 import type { Group } from "./group.ts";
@@ -31,6 +31,15 @@ export interface Foreign {
   readonly parameters: readonly ProgramParameter[];
 }
 
+export type Matrix<Entry = Scalar> = readonly (readonly Entry[])[];
+
+/** Scales, then rotates, then moves. */
+export interface Placement {
+  readonly factor: number;
+  readonly rows: Matrix<number>;
+  readonly offset: readonly number[];
+}
+
 export interface FormSpec {
   /** Forms of one kind run the same code, on their own numbers and children. */
   readonly kind: string;
@@ -44,6 +53,10 @@ export interface FormSpec {
   readonly paints?: readonly TraitName[];
   /** Set if its field is just that of its child. */
   readonly isPaint?: boolean;
+  /** Set if all that it does is give one trait its numbers, the same all over. */
+  readonly evenTrait?: TraitName;
+  /** Set if all that it does is place its child, in a way that keeps angles and does not change with time. */
+  readonly placement?: Partial<Placement>;
   /** Set on a flat surface, which rays need not march to: its normal and its height along that. */
   readonly plane?: readonly Scalar[];
   /** For this field to be exact below `band`, below what must its children be? The same, unless it says. */
@@ -74,7 +87,9 @@ const NONE: readonly never[] = [];
 export function createForm(spec: FormSpec): Form {
   const { extent, numbers = NONE, children = NONE, groups = NONE } = spec;
   let { paints = NONE } = spec;
-  let [leaves, depth, hasGroups] = [0, 0, groups.length > 0];
+  let leaves = 0;
+  let depth = 0;
+  let hasGroups = groups.length > 0;
   let cost = spec.cost ?? (children.length === 0 ? 1 : 0);
   const include = (part: Form): void => {
     leaves += part.leaves;
@@ -87,7 +102,7 @@ export function createForm(spec: FormSpec): Form {
   for (const group of groups) for (const member of group.members) include(member.form);
   if (depth > MOST_DEPTH) fail(sceneMessages.tooDeep(MOST_DEPTH));
   if (leaves > MOST_LEAVES) fail(sceneMessages.tooMany(MOST_LEAVES));
-  if (numbers.some((number) => number instanceof Formula && number.level > 0)) fail(sceneMessages.escapedVariable());
+  if (numbers.some((number) => moves(number) && number.level > 0)) fail(sceneMessages.escapedVariable());
   return {
     spec,
     extent,

@@ -1,9 +1,9 @@
-import { max, mul } from "../formula/arithmetic.ts";
+import { max, mul, sub } from "../formula/arithmetic.ts";
 import { evaluate, START } from "../formula/evaluate.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { hosted } from "../formula/routine.ts";
 import { TUNING } from "../tuning.ts";
-import { AXES, boxOf, type Extent, halfSideAlong, hull, isBounded } from "./extent.ts";
+import { boxOf, type Extent, hull, isBounded } from "./extent.ts";
 import type { Form } from "./form.ts";
 import { JOINTS, type Joint } from "./joint.ts";
 
@@ -43,11 +43,12 @@ function groupOf(members: readonly Member[], joint: Joint, isNegated: boolean): 
 
 /** Says which members suit one grid: those that end, and do not dwarf the rest as a floor or a wall does. */
 function suitsGrid(members: readonly Member[]): boolean[] {
-  const halfSides = members.flatMap(({ form: { extent } }) =>
-    AXES.map((axis) => (isBounded(extent) ? halfSideAlong(extent, axis) : Infinity)),
+  const longestSideOf = ({ min, max: high }: Extent): Scalar =>
+    max(max(sub(high[0], min[0]), sub(high[1], min[1])), sub(high[2], min[2]));
+  const sizes = evaluate(
+    members.map(({ form: { extent } }) => (isBounded(extent) ? longestSideOf(extent) : Infinity)),
+    START,
   );
-  const values = halfSides.every((side) => typeof side === "number") ? halfSides : evaluate(halfSides, START);
-  const sizes = members.map((_, i) => Math.max(values[3 * i], values[3 * i + 1], values[3 * i + 2]));
   const limit = TUNING.giantSize * Float64Array.from(sizes).sort()[sizes.length >> 1];
   const hasFewGiants = sizes.filter((size) => size > limit).length < TUNING.leastMembers;
   return sizes.map((size) => size < Infinity && (size <= limit || !hasFewGiants));

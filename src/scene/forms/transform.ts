@@ -1,12 +1,12 @@
 /** Operators that move space without tearing or folding it. */
 import { matrixOf } from "../../ir/types.ts";
-import { abs, add, div, max, min, mul, neg, sub } from "../formula/arithmetic.ts";
-import { apply, type Scalar } from "../formula/formula.ts";
-import { AXES, centreAlong, type Extent, endsAlong, grown, halfSideAlong } from "./extent.ts";
-import { createForm, type Form } from "./form.ts";
+import { add, div, max, min, mul, neg, sub } from "../formula/arithmetic.ts";
+import { apply, moves, type Scalar } from "../formula/formula.ts";
+import { AXES, type Box, type Extent, endsAlong, grown } from "./extent.ts";
+import { createForm, type Form, type Matrix } from "./form.ts";
 import { planeAround, turned, withPlane } from "./functions.ts";
 
-type Matrix = readonly (readonly Scalar[])[];
+const isStill = (values: readonly Scalar[]): values is readonly number[] => !values.some(moves);
 
 const dot = (a: readonly Scalar[], b: readonly Scalar[]): Scalar => a.map((part, i) => mul(part, b[i])).reduce(add);
 
@@ -19,6 +19,7 @@ export function translate(form: Form, offset: readonly Scalar[]): Form {
     numbers: offset,
     children: [form],
     extent: { ...extent, min: moved(extent.min), max: moved(extent.max) },
+    placement: isStill(offset) ? { offset } : undefined,
     plane: plane?.with(3, add(plane[3], dot(offset, plane))),
     write: ({ b, child }, p, numbers) => child(p.sub(b.vector(...numbers))),
   });
@@ -26,22 +27,27 @@ export function translate(form: Form, offset: readonly Scalar[]): Form {
 
 /** The box around a rotated box. `rows` are those of the rotation. */
 function rotatedExtent(extent: Extent, rows: Matrix): Extent {
-  const sides = rows.map((row) => {
-    const axes = AXES.filter((axis) => row[axis] !== 0);
-    if (axes.length === 1 && row[axes[0]] === 1) return [extent.min[axes[0]], extent.max[axes[0]]];
-    if (!axes.every((axis) => endsAlong(extent, axis))) return [-Infinity, Infinity];
-    const centre = axes.map((axis) => mul(row[axis], centreAlong(extent, axis))).reduce(add);
-    const reach = axes.map((axis) => mul(abs(row[axis]), halfSideAlong(extent, axis))).reduce(add);
-    return [sub(centre, reach), add(centre, reach)];
-  });
-  return { ...extent, min: sides.map(([low]) => low), max: sides.map(([, high]) => high) };
+  const sideOf = (row: readonly Scalar[], towards: Box["min"], away: Box["min"], endless: number): Scalar =>
+    row.reduce((sum: Scalar, factor, axis) => {
+      if (factor === 0) return sum;
+      if (factor === 1) return add(sum, towards[axis]);
+      if (!endsAlong(extent, axis)) return endless;
+      if (!moves(factor)) return add(sum, mul(factor, (factor > 0 ? towards : away)[axis]));
+      return add(sum, (endless > 0 ? max : min)(mul(factor, towards[axis]), mul(factor, away[axis])));
+    }, 0);
+  return {
+    ...extent,
+    min: rows.map((row) => sideOf(row, extent.min, extent.max, -Infinity)),
+    max: rows.map((row) => sideOf(row, extent.max, extent.min, Infinity)),
+  };
 }
 
-const rotatedParts = (form: Form, rows: Matrix): Pick<Form["spec"], "children" | "extent" | "plane"> => {
+const rotatedParts = (form: Form, rows: Matrix): Pick<Form["spec"], "children" | "extent" | "placement" | "plane"> => {
   const { plane } = form.spec;
   return {
     children: [form],
     extent: rotatedExtent(form.extent, rows),
+    placement: rows.every(isStill) ? { rows } : undefined,
     plane: plane && [...rows.map((row) => dot(row, plane)), plane[3]],
   };
 };
@@ -74,6 +80,10 @@ export function rotate(form: Form, axis: readonly Scalar[], angle: Scalar): Form
       return (j === (i + 1) % 3 ? sub : add)(along, mul(axis[3 - i - j], sine));
     }),
   );
+  return rotateBy(form, rows);
+}
+
+export function rotateBy(form: Form, rows: Matrix): Form {
   return createForm({
     kind: "rotate",
     numbers: rows.flat(),
@@ -98,6 +108,7 @@ export function scale(form: Form, factors: readonly Scalar[]): Form {
     numbers: [smallest, ...factors.map((factor) => div(1, factor))],
     children: [form],
     extent: { ...extent, min: scaled(extent.min), max: scaled(extent.max), slack },
+    placement: isEven && !moves(smallest) ? { factor: smallest } : undefined,
     innerBand: (band) => div(band, smallest),
     write: ({ b, sampling, child }, p, [factor, ...inverse]) =>
       sampling.mapDistance(child(p.mul(b.vector(...inverse))), (distance) => distance.mul(factor)),

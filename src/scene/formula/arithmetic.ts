@@ -41,5 +41,5 @@ export const half = (a: Scalar): Scalar => mul(a, 0.5);
 export function hypot(...parts: Scalar[]): Scalar {
   const counted = parts.filter((part) => part !== 0);
   if (counted.some(isEndless)) return Infinity;
-  return counted.length > 1 ? apply("hypot", ...counted) : abs(counted[0] ?? 0);
+  return counted.length > 1 ? apply("hypot", counted[0], counted[1], counted[2]) : abs(counted[0] ?? 0);
 }

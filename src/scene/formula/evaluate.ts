@@ -1,6 +1,6 @@
 import type { Scalar } from "./formula.ts";
 import { operatorOf } from "./operators.ts";
-import { type Meaning, type Routine, routineOf, run } from "./routine.ts";
+import { type Meaning, mapMoving, type Routine, run } from "./routine.ts";
 
 /** All that a scene's formulas depend on in one frame. A parameter that is not given has its initial value. */
 export interface Moment {
@@ -18,7 +18,7 @@ export function evaluateRoutine(routine: Routine, moment: Moment, inputs: readon
   const meaning: Meaning<number> = (rule, operands) => {
     switch (rule.kind) {
       case "operator":
-        return operatorOf(rule.name).evaluate(...(operands as [number, number, number]));
+        return operatorOf(rule.name).evaluate(operands[0], operands[1], operands[2]);
       case "constant":
         return rule.value;
       case "time":
@@ -49,4 +49,4 @@ export function evaluateRoutine(routine: Routine, moment: Moment, inputs: readon
 }
 
 export const evaluate = (values: readonly Scalar[], moment: Moment): number[] =>
-  evaluateRoutine(routineOf(values), moment);
+  mapMoving(values, (routine) => evaluateRoutine(routine, moment));

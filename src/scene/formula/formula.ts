@@ -28,6 +28,10 @@ export type Rule =
   /** Bounds that are too long to work out for each pixel, so the host does it once a frame. The lower ones come first. */
   | { readonly kind: "hosted"; readonly body: Routine; readonly lowerCount: number };
 
+const NO_OPERANDS: readonly Formula[] = [];
+
+const deeperOf = (level: number, operand: Formula): number => Math.max(level, operand.level);
+
 /** A number that depends on time, parameters or position. Conditions are formulas that give 1 or 0. */
 export class Formula {
   /** @internal */
@@ -36,12 +40,14 @@ export class Formula {
   readonly operands: readonly Formula[];
   /** @internal How many functions deep its innermost variable is bound: 0 if it is the same all over a frame. */
   readonly level: number;
+  /** @internal Where it was last put in a routine. Keeping this in a map would be most of the work of making one. */
+  place = -1;
 
   /** @internal */
-  constructor(rule: Rule, operands: readonly Formula[] = [], level = 0) {
+  constructor(rule: Rule, operands: readonly Formula[] = NO_OPERANDS, level = 0) {
     this.rule = rule;
     this.operands = operands;
-    this.level = operands.reduce((deepest, operand) => Math.max(deepest, operand.level), level);
+    this.level = operands.reduce(deeperOf, level);
   }
 
   add(other: Scalar): Formula {
@@ -178,6 +184,8 @@ export class Formula {
 export const formulaOf = (value: Scalar): Formula =>
   typeof value === "number" ? new Formula({ kind: "constant", value }) : value;
 
+export const moves = (value: Scalar | undefined): value is Formula => typeof value === "object";
+
 /** Checks what a user gave as a number. A constant formula comes back plain. */
 export function scalar(what: string, given: unknown): Scalar {
   const value = given instanceof Formula && given.rule.kind === "constant" ? given.rule.value : given;
@@ -185,16 +193,26 @@ export function scalar(what: string, given: unknown): Scalar {
   return fail(sceneMessages.notScalar(what, value));
 }
 
-/** Folds constants, so that whatever does not move costs nothing later. */
-export function apply(name: OperatorName, ...operands: Scalar[]): Scalar {
-  if (operands.some((operand) => typeof operand !== "number")) {
-    return new Formula({ kind: "operator", name }, operands.map(formulaOf));
-  }
-  return operatorOf(name).evaluate(...(operands as [number, number, number]));
+const operatorRules: Partial<Record<OperatorName, Rule>> = {};
+
+function ruleOf(name: OperatorName): Rule {
+  operatorRules[name] ??= { kind: "operator", name };
+  return operatorRules[name];
 }
 
-const chain = (name: OperatorName, ...operands: unknown[]): Formula =>
-  formulaOf(apply(name, ...operands.map((operand) => scalar(`The argument of ${name}`, operand))));
+/** Folds constants, so that whatever does not move costs nothing later. */
+export function apply(name: OperatorName, a: Scalar, b?: Scalar, c?: Scalar): Scalar {
+  if (!moves(a) && !moves(b) && !moves(c)) return operatorOf(name).evaluate(a, b as number, c as number);
+  const operands = b === undefined ? [a] : c === undefined ? [a, b] : [a, b, c];
+  return new Formula(ruleOf(name), operands.map(formulaOf));
+}
+
+/** `apply`, for operands that come from a user. */
+export function chain(name: OperatorName, ...operands: unknown[]): Formula {
+  const what = `The argument of ${name}`;
+  const [a, b, c] = operands.map((operand) => scalar(what, operand));
+  return formulaOf(apply(name, a, b, c));
+}
 
 /** Seconds since the start. */
 export const time: Formula = new Formula({ kind: "time" });

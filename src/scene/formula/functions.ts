@@ -5,7 +5,7 @@ import type { ProgramParameter } from "../../ir/program.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
 import { callable, fixed, options, whole } from "../arguments.ts";
 import { type Color, color, decodeSrgb, parseHex } from "../color.ts";
-import { apply, Formula, formulaOf, type Scalar, scalar } from "./formula.ts";
+import { chain, Formula, formulaOf, type Scalar, scalar } from "./formula.ts";
 import { pick, record } from "./routine.ts";
 import { Vector, vector } from "./vector.ts";
 
@@ -48,8 +48,7 @@ export function mix(from: unknown, to: unknown, share: Scalar): Formula | Vector
 }
 
 /** The length of (a, b). */
-export const hypot = (a: Scalar, b: Scalar): Formula =>
-  formulaOf(apply("hypot", ...vector("An argument of hypot", [a, b], 2)));
+export const hypot = (a: Scalar, b: Scalar): Formula => chain("hypot", a, b);
 
 type State = readonly (Scalar | Vector)[];
 type Current<Start extends State> = { -readonly [K in keyof Start]: Start[K] extends Vector ? Vector : Formula };

@@ -2,7 +2,7 @@
 import type { ProgramParameter } from "../../ir/program.ts";
 import type { Scalar } from "./formula.ts";
 import { type OperatorName, operatorOf } from "./operators.ts";
-import { type Meaning, type Routine, routineOf, run } from "./routine.ts";
+import { type Meaning, mapMoving, type Routine, run } from "./routine.ts";
 
 export type Range = readonly [low: number, high: number];
 
@@ -62,8 +62,7 @@ export function rangesOfRoutine(routine: Routine, settingOf: Setting): Range[] {
   return run(routine, [], meaning);
 }
 
-export function rangesOf(values: readonly Scalar[], settingOf: Setting): Range[] {
-  const moving = rangesOfRoutine(routineOf(values.filter((value) => typeof value !== "number")), settingOf);
-  let taken = 0;
-  return values.map((value) => (typeof value === "number" ? [value, value] : moving[taken++]));
-}
+export const rangesOf = (values: readonly Scalar[], settingOf: Setting): Range[] =>
+  mapMoving(values, (routine) => rangesOfRoutine(routine, settingOf)).map((range) =>
+    typeof range === "number" ? [range, range] : range,
+  );

@@ -1,4 +1,4 @@
-import { Formula, formulaOf, type Rule, type Scalar } from "./formula.ts";
+import { Formula, formulaOf, moves, type Rule, type Scalar } from "./formula.ts";
 
 /**
  * Formulas laid out as a list of steps, so that running them takes no recursion and repeats no shared part. Values are
@@ -12,27 +12,35 @@ export interface Routine {
   readonly results: readonly number[];
 }
 
+function capturedBy(roots: readonly Formula[], level: number): Formula[] {
+  const reached = new Set(roots);
+  for (const formula of reached)
+    if (formula.level >= level) for (const operand of formula.operands) reached.add(operand);
+  return [...reached].filter((formula) => formula.level < level);
+}
+
+/** Counts through all routines, so that no earlier one's `place` can pass for one in the present routine. */
+let nextPlace = 0;
+
+/** Puts each formula after its operands. A chain of them may be far too long to recurse over. */
 function layOut(variables: readonly Formula[], results: readonly Scalar[], level: number): Routine {
   const roots = results.map(formulaOf);
-  const captured: Formula[] = [];
-  const ordered: Formula[] = [];
-  const seen = new Set(variables);
+  const captured = level > 0 ? capturedBy(roots, level) : [];
+  const first = nextPlace;
+  const isUnplaced = ({ place }: Formula): boolean => place < first;
+  const placeOf = ({ place }: Formula): number => place - first;
+  for (const input of [...variables, ...captured]) input.place = nextPlace++;
+  const steps: Routine["steps"][number][] = [];
   const pending = roots.toReversed();
-  for (let formula = pending.at(-1); formula; formula = pending.at(-1)) {
-    const isCaptured = formula.level < level;
-    const unseen = isCaptured ? undefined : formula.operands.find((operand) => !seen.has(operand));
-    if (unseen) {
-      pending.push(unseen);
-      continue;
+  for (let formula = pending.pop(); formula; formula = pending.pop()) {
+    const unplaced = isUnplaced(formula) && formula.operands.find(isUnplaced);
+    if (unplaced) pending.push(formula, unplaced);
+    else if (isUnplaced(formula)) {
+      formula.place = nextPlace++;
+      steps.push({ rule: formula.rule, operands: formula.operands.map(placeOf) });
     }
-    pending.pop();
-    if (!seen.has(formula)) (isCaptured ? captured : ordered).push(formula);
-    seen.add(formula);
   }
-  const numbers = new Map([...variables, ...captured, ...ordered].map((formula, i) => [formula, i]));
-  const numberOf = (formula: Formula): number => numbers.get(formula) as number;
-  const steps = ordered.map(({ rule, operands }) => ({ rule, operands: operands.map(numberOf) }));
-  return { arity: variables.length, captured, steps, results: roots.map(numberOf) };
+  return { arity: variables.length, captured, steps, results: roots.map(placeOf) };
 }
 
 /** A routine of no variables, which captures nothing. */
@@ -65,15 +73,19 @@ export function run<T>({ steps, results }: Routine, inputs: readonly T[], meanin
 
 export const pick = (results: Formula, index: number): Formula => new Formula({ kind: "pick", index }, [results]);
 
-/** The same bounds, with those that move left to the host. */
-export function hosted(lower: readonly Scalar[], upper: readonly Scalar[]): Scalar[] {
-  const moves = (value: Scalar): boolean => typeof value !== "number";
-  const values = [...lower, ...upper];
-  const body = routineOf(values.filter(moves));
-  const results = new Formula({ kind: "hosted", body, lowerCount: lower.filter(moves).length });
-  let picked = 0;
-  return values.map((value) => (moves(value) ? pick(results, picked++) : value));
+/** What is still stays out of the routine, since a large scene has many thousands of such numbers. */
+export function mapMoving<T>(values: readonly Scalar[], compute: (routine: Routine) => T[]): (T | number)[] {
+  const computed = compute(routineOf(values.filter(moves)));
+  let taken = 0;
+  return values.map((value) => (moves(value) ? computed[taken++] : value));
 }
+
+/** The same bounds, with those that move left to the host. */
+export const hosted = (lower: readonly Scalar[], upper: readonly Scalar[]): Scalar[] =>
+  mapMoving([...lower, ...upper], (body) => {
+    const results = new Formula({ kind: "hosted", body, lowerCount: lower.filter(moves).length });
+    return body.results.map((_, i) => pick(results, i));
+  });
 
 const identities = new WeakMap<object, number>();
 let identityCount = 0;

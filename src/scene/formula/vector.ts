@@ -1,6 +1,6 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../../diagnostics/messages/scene.ts";
-import { apply, type Formula, formulaOf, type Scalar, scalar } from "./formula.ts";
+import { chain, type Formula, formulaOf, type Scalar, scalar } from "./formula.ts";
 
 export type Vec2 = readonly [Scalar, Scalar];
 export type Vec3 = readonly [Scalar, Scalar, Scalar] | Vector;
@@ -13,7 +13,9 @@ export class Vector {
 
   /** @internal */
   constructor(parts: readonly Scalar[]) {
-    [this.x, this.y, this.z] = parts.map(formulaOf);
+    this.x = formulaOf(parts[0]);
+    this.y = formulaOf(parts[1]);
+    this.z = formulaOf(parts[2]);
   }
 
   /** Applies a function to each component. */
@@ -84,7 +86,7 @@ export class Vector {
   }
 
   length(): Formula {
-    return formulaOf(apply("hypot", ...vector("A vector", this)));
+    return chain("hypot", this.x, this.y, this.z);
   }
 
   normalize(): Vector {
@@ -107,7 +109,7 @@ const isVector = (given: unknown): boolean => Array.isArray(given) || given inst
 export function vector(what: string, given: unknown, length = 3): Scalar[] {
   const parts = given instanceof Vector ? [given.x, given.y, given.z] : given;
   if (!Array.isArray(parts) || parts.length !== length) fail(sceneMessages.notVector(what, given, length));
-  return Array.from(parts, (part) => scalar(what, part));
+  return [...parts].map((part) => scalar(what, part));
 }
 
 /** As `vector`, where one number stands for every component. */
