@@ -2,7 +2,7 @@ import { serialize } from "node:v8";
 import { type StandaloneOptions, standaloneProgram } from "../render/export/scene.ts";
 import type { Playable } from "../render/playable.ts";
 import { playableOf } from "../render/scene.ts";
-import { type CompileOptions, compileScene } from "../scene/picture/program.ts";
+import { type CompileOptions, compileScene, type SceneProgram } from "../scene/picture/program.ts";
 import { loadSceneFile } from "./scene-file.ts";
 
 export interface SceneFlags extends CompileOptions, StandaloneOptions {
@@ -19,7 +19,7 @@ interface SceneFileProgram {
 
 export async function openSceneFile(path: string, flags: SceneFlags): Promise<SceneFileProgram> {
   const { scene, inputs } = await loadSceneFile(path);
-  const program = (flags.isStandalone ? standaloneProgram : compileScene)(scene, flags);
+  const program: SceneProgram = (flags.isStandalone ? standaloneProgram : compileScene)(scene, flags);
   // The same text may make another scene, from random numbers or from files that it reads itself.
   return {
     program: playableOf(program),

@@ -120,7 +120,7 @@ export class SceneQuery extends Handle {
       const [distance, x, y, z, nx, ny, nz, leaf] = casts.subarray(8 * i, 8 * i + 8);
       return distance < 0
         ? undefined
-        : { distance, position: [x, y, z], normal: [nx, ny, nz], ...shapesAround(this.scene.shape.form, leaf) };
+        : { distance, position: [x, y, z], normal: [nx, ny, nz], ...shapesAround(this.scene.form, leaf) };
     });
   }
 

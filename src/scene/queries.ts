@@ -3,22 +3,23 @@ import { defineFunction } from "../ir/builder.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import { FLOAT, VEC3, VEC4 } from "../ir/types.ts";
 import type { Fields } from "./field/fields.ts";
-import { foldOf, normalized } from "./forms/fold.ts";
+import { foldOf } from "./forms/fold.ts";
 import type { Form } from "./forms/form.ts";
 import { Sampling } from "./forms/sampling.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { defineTrace, gradientOf, structOf, surfaceBandOf, toleranceAt } from "./picture/trace.ts";
+import { regrouped } from "./regroup.ts";
 import type { Scene } from "./scene.ts";
 import { Shape } from "./shape.ts";
 
 /** `float distance(vec3 p)`, which never overstates. It is exact below `band`, and without a finite one nothing is pruned. */
 export const defineDistance = (scene: Scene, fields: Fields, band: Scalar = Infinity): IrFunction =>
-  fields.define(scene.form, { name: "sceneDistance", band });
+  fields.define(regrouped(scene).form, { name: "sceneDistance", band });
 
 /** `vec3 color(vec3 p)`: the linear base colour of the nearest surface. */
 export function defineColor(scene: Scene, fields: Fields, band: Scalar = surfaceBandOf(scene)): IrFunction {
   const sampling = new Sampling(["color"], "Painted");
-  const painted = fields.define(scene.form, { name: "painted", band, sampling });
+  const painted = fields.define(regrouped(scene).form, { name: "painted", band, sampling });
   return defineFunction("sceneColor", { p: VEC3 }, VEC3, (b, p) => b.call(painted, p).member("color"));
 }
 
@@ -36,9 +37,9 @@ const CAST = structOf("Cast", { distance: FLOAT, position: VEC3, normal: VEC3, l
 
 /** `Cast cast(vec3 origin, vec4 directionAndFar)` */
 export function defineCast(scene: Scene, fields: Fields): IrFunction {
-  const trace = defineTrace(scene, fields);
-  // The scene's own form may be rearranged, and no longer say whose a primitive is.
-  const leafAt = fields.define(normalized(scene.shape.form), {
+  const trace = defineTrace(regrouped(scene), fields);
+  // Regrouping would lose track of whose each primitive is.
+  const leafAt = fields.define(scene.form, {
     name: "leafAt",
     band: surfaceBandOf(scene),
     sampling: new Sampling(["leaf"], "Leaf"),

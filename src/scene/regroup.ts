@@ -4,13 +4,14 @@
  */
 import { describe } from "./field/table.ts";
 import { AXES, isBounded } from "./forms/extent.ts";
-import { fold, foldOf, normalized } from "./forms/fold.ts";
+import { fold, foldOf, normalized, splitPlanes } from "./forms/fold.ts";
 import { createForm, type Form, type Placement } from "./forms/form.ts";
 import type { Member } from "./forms/group.ts";
 import { TRAITS, type TraitName } from "./forms/sampling.ts";
 import { rotateBy, scale, translate } from "./forms/transform.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { paintEvenly } from "./material.ts";
+import type { Scene } from "./scene.ts";
 import { TUNING } from "./tuning.ts";
 
 /** A member as a core, and the sum of the placements and even coats of paint around that. */
@@ -81,7 +82,7 @@ function sharedIn(root: Form): Set<Form> {
   return shared;
 }
 
-export function regrouped(root: Form): Form {
+function rearrangedWhole(root: Form): Form {
   const shared = sharedIn(root);
   const done = new Map<Form, Form>();
 
@@ -125,4 +126,15 @@ export function regrouped(root: Form): Form {
     return known;
   };
   return visit(root);
+}
+
+const regroupedScenes = new WeakMap<Scene, Scene>();
+
+/** It is remembered, so that all the fields of a scene share their groups. */
+export function regrouped(scene: Scene): Scene {
+  if (!regroupedScenes.has(scene)) {
+    const form = rearrangedWhole(scene.form);
+    regroupedScenes.set(scene, form === scene.form ? scene : { ...scene, form, parts: splitPlanes(form) });
+  }
+  return regroupedScenes.get(scene) as Scene;
 }

@@ -8,7 +8,6 @@ import { normalized, splitPlanes } from "./forms/fold.ts";
 import type { Form } from "./forms/form.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { directionalLight, isLight, type Light, sky } from "./lights.ts";
-import { regrouped } from "./regroup.ts";
 import { type Shape, solid } from "./shape.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -88,7 +87,7 @@ export class Scene {
     const { lights = [directionalLight(), sky()], background } = options("scene", given, KNOWN);
     if (!Array.isArray(lights) || !lights.every(isLight)) fail(sceneMessages.notLights("The scene's lights", lights));
     this.shape = solid("The scene's shape", given.shape);
-    this.form = normalized(regrouped(this.shape.form));
+    this.form = normalized(this.shape.form);
     this.parts = splitPlanes(this.form);
     this.camera = cameraOf(given.camera ?? {}, this.parts.rest?.extent);
     this.lights = [...lights];

@@ -9,6 +9,7 @@ import { HostedFields, type SceneData } from "../scene/field/hosted.ts";
 import { Sampling, TRAITS } from "../scene/forms/sampling.ts";
 import { defineTrace } from "../scene/picture/trace.ts";
 import { defineCast } from "../scene/queries.ts";
+import { regrouped } from "../scene/regroup.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type Glsl, writeGlsl } from "../targets/glsl/write.ts";
 
@@ -32,9 +33,10 @@ export interface CompiledField {
 
 export function compileField(scene: Scene, reserved: readonly string[]): CompiledField {
   const fields = new HostedFields();
-  const trace = defineTrace(scene, fields);
+  const drawn = regrouped(scene);
+  const trace = defineTrace(drawn, fields);
   const sampling = new Sampling(SHARED_TRAITS.filter((trait) => scene.form.paints.includes(trait)));
-  const surfaceAt = sampling.traits.length > 0 && fields.define(scene.form, { name: "surfaceAt", band: 0, sampling });
+  const surfaceAt = sampling.traits.length > 0 && fields.define(drawn.form, { name: "surfaceAt", band: 0, sampling });
   const globals = new Map<Finding, Variable>();
 
   const march = defineFunction("march", { origin: VEC3, direction: VEC3, far: FLOAT }, BOOL, (b, ...ray) => {

@@ -6,13 +6,16 @@ import type { ProjectOptions } from "../project/options.ts";
 import type { MediaLoader } from "../render/media.ts";
 import { feedbackPassesOf, type Playable } from "../render/playable.ts";
 import { playableOf } from "../render/scene.ts";
+import { Fields } from "../scene/field/fields.ts";
 import type { Moment } from "../scene/formula/evaluate.ts";
 import type { Routine } from "../scene/formula/routine.ts";
 import { type Pose, poseOf } from "../scene/picture/lens.ts";
-import { compileScene } from "../scene/picture/program.ts";
+import type { SceneProgram } from "../scene/picture/program.ts";
+import { pictureOf } from "../scene/picture/render.ts";
 import type { View } from "../scene/picture/views.ts";
 import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
+import { TUNING } from "../scene/tuning.ts";
 import type { FileOptions } from "./fetch.ts";
 
 /** A string is a shader's text, or Shadertoy's JSON. A URL is the address of either, or of a scene's module. */
@@ -68,9 +71,14 @@ function showOfProgram(program: Playable, options: LoadOptions, isPreparedAlike 
   };
 }
 
-function showOfScene(given: Scene | Shape, { view }: LoadOptions): Show {
+async function showOfScene(given: Scene | Shape, { view }: LoadOptions): Promise<Show> {
   const scene = sceneOf(given);
-  const compiled = compileScene(scene, { view, freeCamera: true });
+  const options = { view, freeCamera: true };
+  // A few shapes make no groups, so their page does without the code for those.
+  const compiled: SceneProgram =
+    scene.form.leaves < TUNING.leastMembers
+      ? pictureOf(scene, new Fields(), options)
+      : (await import("../scene/picture/program.ts")).compileScene(scene, options);
   const program = playableOf(compiled, async () => (await import("./wasm.ts")).openWasmDevice());
   const pose = (moment: Moment): Pose => poseOf(scene.camera, moment);
   return showOfProgram(program, { pose }, !compiled.data || !readsTime(compiled.data.values));

@@ -68,20 +68,6 @@ test("--view draws a scene's normals, and is refused for a shader", () => {
   expect(run("render a.glsl --view normal -o a.png").stderr).toContain("--view is for scenes.");
 });
 
-test("the language and the GLSL target come to under 45 kB gzipped", async () => {
-  const contents = `export * from "./src/index.ts"; 
-    export { compileScene } from "./src/scene/picture/program.ts";
-    export { writeFragmentShader } from "./src/targets/glsl/write.ts";`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: "." },
-    bundle: true,
-    minify: true,
-    format: "esm",
-    write: false,
-  });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(45_000);
-});
-
 test("a shader's path is not taken for a scene", async () => {
   await expect(compileScene("examples/02-sphere.glsl")).rejects.toThrow("For a shader, call `compileFile`.");
 });

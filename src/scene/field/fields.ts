@@ -2,11 +2,11 @@ import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import type { Form } from "../forms/form.ts";
 import type { Group } from "../forms/group.ts";
-import type { Sampling } from "../forms/sampling.ts";
+import { Sampling } from "../forms/sampling.ts";
 import { add, max } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
-import type { SceneData } from "./hosted.ts";
-import type { Linker } from "./linker.ts";
+import { Linker } from "./linker.ts";
+import { FieldWriter, type Folding } from "./writer.ts";
 
 export interface FieldRequest {
   readonly name: string;
@@ -16,15 +16,30 @@ export interface FieldRequest {
   readonly sampling?: Sampling;
 }
 
-/** Writes the fields of one program, which share its uniforms and data. */
-export interface Fields {
+/** Writes the fields of one program, which share its uniforms. A scene with groups needs a subclass. */
+export class Fields {
   readonly linker: Linker;
+
+  constructor(linker = new Linker(true)) {
+    this.linker = linker;
+  }
+
   /** A function from a `vec3` to a sample. */
-  define(form: Form, request: FieldRequest): IrFunction;
-  /** Writes a distance that is exact only within the band that each call asks for, up to the request's. */
-  defineAdjustable(form: Form, request: FieldRequest): (p: Expr, band: Expr) => Expr;
-  /** Gives what the host must supply, if there is a host, once all other IR is written. */
-  finish?(): SceneData | undefined;
+  define(form: Form, { name, band, sampling = new Sampling() }: FieldRequest): IrFunction {
+    return new FieldWriter(this.linker, sampling, this.groupWriterOf(form, band)).functionOf(form, name);
+  }
+
+  /** Writes a distance that need be exact only within the band that each call asks for, up to the request's. */
+  defineAdjustable(form: Form, request: FieldRequest): (p: Expr, band: Expr) => Expr {
+    const fn = this.define(form, request);
+    return (p) => p.builder.call(fn, p);
+  }
+
+  protected groupWriterOf(_form: Form, _band: Scalar): (folding: Folding) => void {
+    return () => {
+      throw new TypeError("Plain fields have no groups");
+    };
+  }
 }
 
 /** Finds how far out each group must be exact, for a form to be exact within a band. */

@@ -1,6 +1,6 @@
 /** Fields whose groups are data, which the host supplies and prunes before each frame. */
 import type { Expr } from "../../ir/expr.ts";
-import type { IrFunction, Variable } from "../../ir/nodes.ts";
+import type { Variable } from "../../ir/nodes.ts";
 import type { Input } from "../../ir/program.ts";
 import { FLOAT } from "../../ir/types.ts";
 import { swollen } from "../forms/extent.ts";
@@ -10,9 +10,8 @@ import { Sampling } from "../forms/sampling.ts";
 import { div, max, sub } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { type Routine, routineOf } from "../formula/routine.ts";
-import { bandsOf, type FieldRequest, type Fields } from "./fields.ts";
+import { bandsOf, type FieldRequest, Fields } from "./fields.ts";
 import { forEachListed, type GridUniforms, gridUniforms, lookUp } from "./grid.ts";
-import { Linker } from "./linker.ts";
 import { foldEveryRow, type StoredTable, storedTableOf, wordsOf } from "./members.ts";
 import { FieldWriter, type Folding } from "./writer.ts";
 
@@ -44,23 +43,22 @@ export interface SceneData {
   readonly inputs: readonly Input[];
 }
 
-export class HostedFields implements Fields {
-  readonly linker = new Linker(true);
+export class HostedFields extends Fields {
   private readonly isPruned: boolean;
   private readonly tables = new Map<Group, StoredTable>();
   private readonly grids = new Map<Group, { readonly uniforms: GridUniforms; readonly band: Scalar }>();
   private end = 0;
 
   constructor(pruning: Pruning = "lists") {
+    super();
     this.isPruned = pruning === "lists";
   }
 
-  define(form: Form, { name, band, sampling = new Sampling() }: FieldRequest): IrFunction {
-    return this.writerOf(sampling, bandsOf(form, band)).functionOf(form, name);
-  }
-
-  defineAdjustable(form: Form, { name, band }: FieldRequest): (p: Expr, band: Expr) => Expr {
-    const fn = this.writerOf(new Sampling(), bandsOf(form, band), bandsOf(form, 0)).functionOf(form, name);
+  override defineAdjustable(form: Form, { name, band }: FieldRequest): (p: Expr, band: Expr) => Expr {
+    const fn = new FieldWriter(this.linker, new Sampling(), this.groupWriterOf(form, band, true)).functionOf(
+      form,
+      name,
+    );
     return (p, wanted) => {
       const b = p.builder;
       if (this.isPruned && form.hasGroups) b.ref(BAND_SHARE).set(wanted.mul(this.linker.value(b, div(1, band))));
@@ -84,14 +82,14 @@ export class HostedFields implements Fields {
     return { values: routine, members, movingWords, hosted, grids, tables, inputs: linker.inputs };
   }
 
-  private writerOf(sampling: Sampling, bands: Map<Group, Scalar>, leastBands?: Map<Group, Scalar>): FieldWriter {
-    return new FieldWriter(this.linker, sampling, (folding) => {
+  protected override groupWriterOf(form: Form, band: Scalar, isAdjustable = false): (folding: Folding) => void {
+    const [bands, leastBands] = [bandsOf(form, band), isAdjustable ? bandsOf(form, 0) : undefined];
+    return (folding) => {
       const { group } = folding;
-      const band = bands.get(group) as Scalar;
-      if (this.isPruned && !group.isNegated && band !== Infinity)
-        this.foldListed(folding, band, leastBands?.get(group));
+      const own = bands.get(group) as Scalar;
+      if (this.isPruned && !group.isNegated && own !== Infinity) this.foldListed(folding, own, leastBands?.get(group));
       else foldEveryRow(folding, this.tableOf(group));
-    });
+    };
   }
 
   /** With a `leastBand`, the band goes from that up to `band` as `BAND_SHARE` goes from 0 to 1. */

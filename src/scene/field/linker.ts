@@ -11,7 +11,7 @@ import { Formula, type Rule, type Scalar } from "../formula/formula.ts";
 import { isTrue, operatorOf } from "../formula/operators.ts";
 import { type Meaning, pick, type Routine, routineOf, run } from "../formula/routine.ts";
 
-export type HostedRule = Extract<Rule, { kind: "hosted" }>;
+type HostedRule = Extract<Rule, { kind: "hosted" }>;
 
 /** A uniform whose value the host works out in each frame. */
 interface HostedUniform {
@@ -20,7 +20,7 @@ interface HostedUniform {
 }
 
 /** Gives constants that can take the place of hosted bounds, if it finds any. */
-type StandIn = (rule: HostedRule) => readonly number[] | undefined;
+export type StandIn = (rule: HostedRule) => readonly number[] | undefined;
 
 /** No shading language can spell an infinity. */
 export const finite = (value: number): number => Math.min(Math.max(value, -FAR), FAR);

@@ -1,21 +1,19 @@
 /** Fields that need nothing of a host. Tests against boxes let a point pass most of a group's members by. */
 import type { Expr } from "../../ir/expr.ts";
-import type { IrFunction } from "../../ir/nodes.ts";
 import { VEC3 } from "../../ir/types.ts";
 import { isBounded } from "../forms/extent.ts";
 import type { Form } from "../forms/form.ts";
 import { gapToBox, greatest, shared } from "../forms/functions.ts";
 import type { Group } from "../forms/group.ts";
-import { Sampling } from "../forms/sampling.ts";
 import { add } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { type Range, rangesOfRoutine, type Setting } from "../formula/range.ts";
 import type { Routine } from "../formula/routine.ts";
 import { TUNING } from "../tuning.ts";
-import { bandsOf, type FieldRequest, type Fields } from "./fields.ts";
-import { type HostedRule, Linker } from "./linker.ts";
+import { bandsOf, Fields } from "./fields.ts";
+import { Linker, type StandIn } from "./linker.ts";
 import { type Packed, pack } from "./packing.ts";
-import { FieldWriter, type Folding } from "./writer.ts";
+import type { Folding } from "./writer.ts";
 
 const marginOf = shared("boxMargin", { low: VEC3, high: VEC3 }, (_, low, high) =>
   greatest(high.sub(low).named("sides")).mul(TUNING.guardMargin),
@@ -71,41 +69,36 @@ function writeAsLoops(folding: Folding, band: Scalar, { table, lengthAt, levels 
   visit(0, b.expr(0, "int"));
 }
 
-export class StandaloneFields implements Fields {
-  readonly linker: Linker;
-  private readonly settingOf: Setting;
-  private readonly packed = new Map<Group, Packed | undefined>();
-  private readonly ranges = new Map<Routine, Range[]>();
-  private readonly isSmall: boolean;
-
-  constructor(whole: Form, settingOf: Setting) {
-    this.settingOf = settingOf;
-    this.isSmall = whole.leaves <= TUNING.mostLeavesAsCode;
-    this.linker = new Linker(false, this.isSmall ? undefined : (rule) => this.boundsForAllTime(rule));
-  }
-
-  define(form: Form, { name, band, sampling = new Sampling() }: FieldRequest): IrFunction {
-    const bands = bandsOf(form, band);
-    const writeGroup = (folding: Folding): void => {
-      const { group } = folding;
-      if (!this.packed.has(group)) this.packed.set(group, this.isSmall ? undefined : pack(group, this.settingOf));
-      const [packed, groupBand] = [this.packed.get(group), bands.get(group) as Scalar];
-      if (packed) writeAsLoops(folding, groupBand, packed);
-      else writeAsCode(folding, groupBand);
-    };
-    return new FieldWriter(this.linker, sampling, writeGroup).functionOf(form, name);
-  }
-
-  defineAdjustable(form: Form, request: FieldRequest): (p: Expr) => Expr {
-    const fn = this.define(form, request);
-    return (p) => p.builder.call(fn, p);
-  }
-
-  /** Spares each pixel from working out the bounds of every member. It gives nothing if some wander off for ever. */
-  private boundsForAllTime({ body, lowerCount }: HostedRule): number[] | undefined {
-    const ranges = this.ranges.get(body) ?? rangesOfRoutine(body, this.settingOf);
-    this.ranges.set(body, ranges);
+/** Spares each pixel from working out the bounds of every member. It finds none if some wander off for ever. */
+function boundsForAllTime(settingOf: Setting): StandIn {
+  const known = new Map<Routine, Range[]>();
+  return ({ body, lowerCount }) => {
+    const ranges = known.get(body) ?? rangesOfRoutine(body, settingOf);
+    known.set(body, ranges);
     const bounds = ranges.map(([low, high], i) => (i < lowerCount ? low : high));
     return bounds.every(Number.isFinite) ? bounds : undefined;
+  };
+}
+
+export class StandaloneFields extends Fields {
+  private readonly packed = new Map<Group, Packed | undefined>();
+  /** Absent if the scene is small enough to be all code. */
+  private readonly settingOf: Setting | undefined;
+
+  constructor(whole: Form, settingOf: Setting) {
+    const isLarge = whole.leaves > TUNING.mostLeavesAsCode;
+    super(new Linker(false, isLarge ? boundsForAllTime(settingOf) : undefined));
+    this.settingOf = isLarge ? settingOf : undefined;
+  }
+
+  protected override groupWriterOf(form: Form, band: Scalar): (folding: Folding) => void {
+    const bands = bandsOf(form, band);
+    return (folding) => {
+      const { group } = folding;
+      if (!this.packed.has(group)) this.packed.set(group, this.settingOf && pack(group, this.settingOf));
+      const [packed, own] = [this.packed.get(group), bands.get(group) as Scalar];
+      if (packed) writeAsLoops(folding, own, packed);
+      else writeAsCode(folding, own);
+    };
   }
 }
