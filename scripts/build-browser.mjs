@@ -14,6 +14,8 @@ export async function buildBrowser() {
       index: "src/index.ts",
       glsl: "src/glsl.ts",
       export: "src/export.ts",
+      // In a file of its own, a bundler can leave it out for a page that exports only GLSL.
+      "chunks/wgsl": "src/targets/wgsl/write.ts",
       web: "src/web/index.ts",
       three: "src/three/index.ts",
     },

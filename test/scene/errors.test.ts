@@ -1,5 +1,3 @@
-import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { compileScene } from "../../dist/node/index.js";
 import { shapeOf } from "../../scripts/catalogue.mjs";
