@@ -2,10 +2,11 @@ import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/mesh.ts";
 import type { ComputeDevice } from "../render/device.ts";
 import { type Arguments, Batches, type RunBatch } from "./batch.ts";
-import { checkFinite, findBounds } from "./bounds.ts";
+import { checkFinite, searchBounds } from "./bounds/search.ts";
+import { trimBounds } from "./bounds/trim.ts";
 import { contour } from "./contour/contour.ts";
 import { type Stitcher, stitch } from "./contour/stitch.ts";
-import { type Bounds, boundsOfPoints, type Field, longestSideOf, pointOf } from "./field.ts";
+import { type Bounds, boundsOfPoints, type Field, longestSideOf, padBounds, pointOf } from "./field.ts";
 import { argumentsOfGrid, type Grid, GridField, gridOver } from "./grid.ts";
 import { type Mesh, volumeOf } from "./mesh.ts";
 import { type MeshOptions, settingsOf } from "./options.ts";
@@ -29,8 +30,8 @@ export async function createMesh(
 
   const runWith =
     (shared: Arguments): RunBatch =>
-    (fn, count, given) =>
-      batches.map(fn, count, [...shared, ...given]);
+    (fn, count, own) =>
+      batches.map(fn, count, [...shared, ...own]);
 
   async function finish(surface: Surface, grid: Grid, run: RunBatch): Promise<Mesh> {
     if (surface.triangles.length === 0) fail(messages.empty(field.name, given !== undefined, grid.cellSize));
@@ -60,6 +61,12 @@ export async function createMesh(
   } finally {
     batches.dispose();
   }
+}
+
+/** A box a little larger than the solid. */
+async function findBounds(field: Field, run: RunBatch): Promise<Bounds> {
+  const bounds = await (field.bounds ? trimBounds(field, field.bounds, run) : searchBounds(field, run));
+  return padBounds(bounds, 0.01 * longestSideOf(bounds));
 }
 
 /** Larger bounds, if the surface reaches any side of the grid's. */

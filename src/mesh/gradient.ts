@@ -48,20 +48,9 @@ export function oneSidedGradientOf(valueAt: (point: Expr) => Expr, point: Expr, 
       heading.set(gradient.get().mul(bend.sign().div(slope)));
     };
     b.if(slope.le(LEAST_SLOPE), () => way.set(1), measure);
-    centre.set(
-      point.add(
-        aside
-          .get()
-          .add(heading.get().mul(way.get()))
-          .mul(step.mul(turn.toFloat().add(4))),
-      ),
-    );
-    aside.set(
-      aside
-        .get()
-        .swizzle("zxy")
-        .mul(b.vector(-1, 1, 1)),
-    );
+    const [sideways, inwards] = [aside.get(), heading.get().mul(way.get())];
+    centre.set(point.add(sideways.add(inwards).mul(step.mul(turn.toFloat().add(4)))));
+    aside.set(sideways.swizzle("zxy").mul(b.vector(-1, 1, 1)));
   });
   return gradient.get();
 }

@@ -89,8 +89,6 @@ export class GridField {
 
 function worldOf(point: Expr): Expr {
   const { builder } = point;
-  return builder
-    .ref(ORIGIN)
-    .get()
-    .add(point.mul(builder.ref(CELL_SIZE).get()));
+  const offset = point.mul(builder.ref(CELL_SIZE).get());
+  return builder.ref(ORIGIN).get().add(offset);
 }

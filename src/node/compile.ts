@@ -1,4 +1,5 @@
 import { loadProject, loadUnit } from "../project/load.ts";
+import type { ComputeDevice } from "../render/device.ts";
 import { type DeviceOptions, openDevice } from "./device.ts";
 import { ShaderFunction } from "./function.ts";
 import { Shader } from "./shader.ts";
@@ -7,15 +8,26 @@ import { type ShaderSource, type SourceOptions, sourceFromFile, sourceFromText, 
 export interface CompileOptions extends TextOptions, DeviceOptions {}
 export interface CompileFileOptions extends SourceOptions, DeviceOptions {}
 
-async function shaderOf({ file, projectOptions, media }: ShaderSource, options: DeviceOptions): Promise<Shader> {
+/** The device opens first, so that its threads start while the source compiles. What is created owns it. */
+async function onDevice<T>(options: DeviceOptions, create: (device: ComputeDevice) => Promise<T>): Promise<T> {
   const device = await openDevice(options);
-  return Shader.create(device, await loadProject(file, projectOptions), media);
+  try {
+    return await create(device);
+  } catch (error) {
+    device.dispose();
+    throw error;
+  }
 }
 
-async function functionOf(source: ShaderSource, name: string, options: DeviceOptions): Promise<ShaderFunction> {
-  const device = await openDevice(options);
-  return ShaderFunction.create(device, await loadUnit(source.file, source.projectOptions), name, source.media);
-}
+const shaderOf = ({ file, projectOptions, media }: ShaderSource, options: DeviceOptions): Promise<Shader> =>
+  onDevice(options, async (device) => Shader.create(device, await loadProject(file, projectOptions), media));
+
+const functionOf = (
+  { file, projectOptions, media }: ShaderSource,
+  name: string,
+  options: DeviceOptions,
+): Promise<ShaderFunction> =>
+  onDevice(options, async (device) => ShaderFunction.create(device, await loadUnit(file, projectOptions), name, media));
 
 /** Compiles GLSL or Shadertoy JSON text. It reads no file unless the options allow that. */
 export async function compile(text: string, options: CompileOptions = {}): Promise<Shader> {

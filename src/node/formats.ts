@@ -11,7 +11,7 @@ interface FormatRecord {
   readonly hasAlpha: boolean;
 }
 
-export const IMAGE_FORMATS = {
+const IMAGE_FORMATS = {
   png: { extensions: ["png"], depths: [8, 16], hasAlpha: true },
   jpeg: { extensions: ["jpg", "jpeg"], depths: [8], hasAlpha: false },
   webp: { extensions: ["webp"], depths: [8], hasAlpha: true },

@@ -3,7 +3,7 @@ import * as messages from "../diagnostics/messages/node.ts";
 import { didYouMean } from "../diagnostics/suggest.ts";
 import type { IrFunction } from "../ir/nodes.ts";
 import type { Pass, Program } from "../ir/program.ts";
-import { nameOf, partCountOf, partTypeOf, type Type, VOID } from "../ir/types.ts";
+import { nameOf, VOID } from "../ir/types.ts";
 import type { ProjectUnit } from "../project/unit.ts";
 import { callEntry, callLayoutOf, runCalls } from "../render/call.ts";
 import type { BatchKernel, ComputeDevice, Control, DeviceImage } from "../render/device.ts";
@@ -11,12 +11,10 @@ import { type FrameSettings, planJob, stateAt } from "../render/job.ts";
 import { checkKind } from "../render/limits.ts";
 import { createMediaImage } from "../render/media.ts";
 import { uniformsOf } from "../render/uniforms.ts";
+import { flatten, type GlslValue, isFlat, unflatten } from "./glsl-value.ts";
 import { Handle } from "./handle.ts";
 import type { MediaLibrary } from "./media.ts";
 import { checkOptions } from "./options.ts";
-
-/** A GLSL value: vectors and arrays are arrays, a matrix is an array of columns, and a struct is an object. */
-export type GlslValue = number | boolean | readonly GlslValue[] | { readonly [member: string]: GlslValue };
 
 /** What the function's uniforms hold. */
 export interface CallOptions
@@ -35,30 +33,6 @@ function findFunction({ functions }: ProjectUnit, wanted: string): IrFunction {
   const matches = overloads.filter((fn) => name === wanted.trim() || bare(signatureOf(fn)) === bare(wanted));
   const complaint = matches.length > 1 ? messages.ambiguousOverload : messages.noOverload;
   return matches.length === 1 ? matches[0] : fail(complaint(name, overloads.map(signatureOf)));
-}
-
-const isScalar = (value: unknown): boolean => typeof value === "number" || typeof value === "boolean";
-
-/** Anything else would reach the function as NaN. */
-const isFlat = (numbers: unknown): boolean =>
-  Array.isArray(numbers) ? numbers.every(isScalar) : ArrayBuffer.isView(numbers);
-
-/** The value's numbers, with `undefined` among them where it has the wrong shape. */
-function flatten(value: GlslValue | undefined, type: Type): (number | undefined)[] {
-  if (type.kind === "scalar") return [isScalar(value) ? Number(value) : undefined];
-  if (typeof value !== "object" || value === null) return [undefined];
-  if (type.kind === "struct") {
-    return type.members.flatMap((member) => flatten((value as Record<string, GlslValue>)[member.name], member.type));
-  }
-  const parts = Array.from(value as readonly GlslValue[]);
-  return parts.length === partCountOf(type) ? parts.flatMap((part) => flatten(part, partTypeOf(type, 0))) : [undefined];
-}
-
-/** Takes one value from the front of `numbers`. */
-function unflatten(numbers: number[], type: Type): GlslValue {
-  if (type.kind === "scalar") return type.scalar === "bool" ? numbers.shift() !== 0 : (numbers.shift() as number);
-  const parts = Array.from({ length: partCountOf(type) }, (_, part) => unflatten(numbers, partTypeOf(type, part)));
-  return type.kind === "struct" ? Object.fromEntries(type.members.map(({ name }, i) => [name, parts[i]])) : parts;
 }
 
 interface Compiled {

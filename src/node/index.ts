@@ -17,7 +17,8 @@ export {
 export type { Pixels } from "./encode.ts";
 export { type ExportFileOptions, exportFile } from "./export.ts";
 export type { ImageFormat } from "./formats.ts";
-export type { CallOptions, GlslValue, ShaderFunction } from "./function.ts";
+export type { CallOptions, ShaderFunction } from "./function.ts";
+export type { GlslValue } from "./glsl-value.ts";
 export { inspect, inspectFile, inspectScene } from "./inspect.ts";
 export type { DiagramRequest, InspectOptions, ShaderInspector } from "./inspector.ts";
 export {

@@ -7,7 +7,7 @@ import { type Media, needsMedia } from "../render/media.ts";
 import { isSound, placeholderMedia } from "../render/placeholder.ts";
 import { isFile, isInside } from "./files.ts";
 
-export interface MediaRules {
+interface MediaRules {
   /** Searched by file name. A path from a JSON file is looked for nowhere else. */
   readonly folders: readonly string[];
   /** Whether a path that the shader's own text gives may be read. */
