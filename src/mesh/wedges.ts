@@ -36,27 +36,34 @@ const shading = (field: GridField): BatchFunction => ({
 /** A fractal has three wedges a vertex, so no array is kept that the result does not need. */
 export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch): Promise<Wedges> {
   const { triangles, leaders } = groupCorners(surface);
-  const vertices = new Uint32Array(leaders.length);
-  for (let wedge = 0; wedge < leaders.length; wedge++) vertices[wedge] = surface.triangles[leaders[wedge]];
+  const vertices = verticesAt(surface, leaders);
   // The normals take the place of the facings, a batch at a time.
   const normals = facingsOf(surface, triangles, leaders.length);
   const colors = field.hasColor ? new Uint8Array(normals.length) : undefined;
   for (let start = 0; start < leaders.length; start += WEDGES_PER_BATCH) {
     const end = Math.min(start + WEDGES_PER_BATCH, leaders.length);
-    const shaded = new Float32Array(
-      await run(shading(field), end - start, [
-        [POINTS, samplePointsOf(surface, leaders, vertices, start, end)],
-        [FACINGS, normals.subarray(3 * start, 3 * end)],
-      ]),
-    );
-    for (let from = 0, to = 3 * start; from < shaded.length; from += 4, to += 3) {
-      for (let i = 0; i < 3; i++) {
-        normals[to + i] = shaded[from + i];
-        if (colors) colors[to + i] = shaded[from + 3] >> (8 * i);
-      }
-    }
+    const shaded = await run(shading(field), end - start, [
+      [POINTS, samplePointsOf(surface, leaders, vertices, start, end)],
+      [FACINGS, normals.subarray(3 * start, 3 * end)],
+    ]);
+    unpack(new Float32Array(shaded), normals.subarray(3 * start), colors?.subarray(3 * start));
   }
   return { triangles, vertices, normals, colors };
+}
+
+function verticesAt({ triangles }: Surface, corners: Int32Array): Uint32Array {
+  const vertices = new Uint32Array(corners.length);
+  for (let i = 0; i < corners.length; i++) vertices[i] = triangles[corners[i]];
+  return vertices;
+}
+
+function unpack(shaded: Float32Array, normals: Float32Array, colors: Uint8Array | undefined): void {
+  for (let from = 0, to = 0; from < shaded.length; from += 4, to += 3) {
+    for (let i = 0; i < 3; i++) {
+      normals[to + i] = shaded[from + i];
+      if (colors) colors[to + i] = shaded[from + 3] >> (8 * i);
+    }
+  }
 }
 
 /** Puts each corner in the first wedge of its vertex that faces its way. A wedge's leader is its largest corner. */
