@@ -8,6 +8,7 @@ import { fold, foldOf, normalized, splitPlanes } from "./forms/fold.ts";
 import { createForm, type Form, type Placement } from "./forms/form.ts";
 import type { Member } from "./forms/group.ts";
 import { TRAITS, type TraitName } from "./forms/sampling.ts";
+import { dot } from "./forms/support.ts";
 import { rotateBy, scale, translate } from "./forms/transform.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { paintEvenly } from "./material.ts";
@@ -20,8 +21,6 @@ interface Peeled extends Member, Placement {
 }
 
 const BARE = { factor: 1, rows: AXES.map((i) => AXES.map((j) => Number(i === j))), offset: [0, 0, 0], paints: {} };
-
-const dot = (a: readonly number[], b: readonly number[]): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 function peel(outer: Peeled): Peeled {
   const { spec, children, numbers } = outer.form;

@@ -8,6 +8,9 @@ export const TUNING = {
   /** Members are all placed and painted in one way if this many of them, spread evenly, have this many structures. */
   sampledMembers: 64,
   mostStructures: 24,
+  /** A rotated form this deep, with at most this many primitives for each level, is bounded part by part. */
+  leastTightenedDepth: 4,
+  tightenedLeavesPerLevel: 16,
   /** A member this many times the median size stays out of its group's grid. */
   giantSize: 12,
   /** In straight-line code, an operand that costs this many spheres is skipped where its box is too far to matter. */

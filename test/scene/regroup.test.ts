@@ -78,3 +78,25 @@ test("a ray names the shapes that the user made", async () => {
   expect([hit.shape === ball, hit.path.includes(blocks[7])]).toEqual([true, true]);
   expect(hit.distance).toBeCloseTo(4.7, 2);
 });
+
+test("a shape that is turned again and again keeps a box near its own size", () => {
+  const step = box([2, 0.1, 0.2]);
+  const stairs = Array.from({ length: 100 }).reduce((all) => all.rotateY(0.4).translate([0, 0.1, 0]).union(step), step);
+  const { min, max } = stairs.bounds();
+  for (const side of [-min[0], -min[2], max[0], max[2]]) expect(side).toBeCloseTo(Math.hypot(1, 0.1), 2);
+  expect([min[1], max[1]]).toEqual([expect.closeTo(-0.05), expect.closeTo(10.05)]);
+});
+
+test("an arm of moving joints stays in a box no larger than its reach", () => {
+  const bone = capsule(0.1, [0, 0, 0], [0, 1, 0]);
+  const arm = Array.from({ length: 20 }).reduce((rest) => bone.union(rest.rotateZ(time).translate([0, 1, 0])), bone);
+  for (const moment of [0, 0.1, 0.7]) {
+    const { min, max } = arm.bounds(moment);
+    expect(Math.max(...max, ...min.map(Math.abs))).toBeLessThan(21.2);
+    let [x, y] = [0, 0];
+    for (let joint = 0; joint <= 20; joint++) {
+      [x, y] = [x - Math.sin(joint * moment), y + Math.cos(joint * moment)];
+      expect(Math.min(x - min[0], max[0] - x, y - min[1], max[1] - y)).toBeGreaterThan(0.099);
+    }
+  }
+});

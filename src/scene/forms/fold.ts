@@ -97,8 +97,9 @@ function formOf(fold: Fold): Form {
   const width = steps.reduce((most: Scalar, step) => max(most, step.width), 0);
   const swell = mul(width, groups.length > 0 ? 1 : Math.min(JOINTS[joint].swell * (steps.length - 1), 1));
   const extents = steps.map(extentOf);
-  const extent =
-    operation === "union" ? swollen(hull(extents), swell) : operation === "difference" ? extents[0] : overlap(extents);
+  const isUnion = operation === "union";
+  const parts = (isUnion ? steps : steps.slice(0, 1)).flatMap(membersOf).map((member) => member.form);
+  const extent = isUnion ? swollen(hull(extents), swell) : operation === "difference" ? extents[0] : overlap(extents);
   const guards = members.map((member) => guardOf(fold, member));
   const form = createForm({
     kind: groups.length > 0 ? identityOf(fold) : `${joint} ${operation} ${guards.map((guard) => guard.length)}`,
@@ -106,6 +107,7 @@ function formOf(fold: Fold): Form {
     children: members.map((member) => member.form),
     groups,
     extent,
+    within: operation === "intersection" ? undefined : { parts, margin: isUnion ? mul(swell, extent.slack) : 0 },
     innerBand: (band) => (steps.length > 1 ? add(band, mul(width, JOINTS[joint].influence)) : band),
     write: (site, p, numbers) => writeFold(fold, site, p, numbers),
   });

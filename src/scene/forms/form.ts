@@ -57,6 +57,10 @@ export interface FormSpec {
   readonly evenTrait?: TraitName;
   /** Set if all that it does is place its child, in a way that keeps angles and does not change with time. */
   readonly placement?: Partial<Placement>;
+  /** Set if all that it does is turn its child about the origin, whether or not that changes with time. */
+  readonly isRotation?: boolean;
+  /** Set if its extent is just that of some of its parts, grown by a margin. */
+  readonly within?: { readonly parts: readonly Form[]; readonly margin: Scalar };
   /** Set on a flat surface, which rays need not march to: its normal and its height along that. */
   readonly plane?: readonly Scalar[];
   /** For this field to be exact below `band`, below what must its children be? The same, unless it says. */

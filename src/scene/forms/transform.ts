@@ -2,11 +2,11 @@
 import { matrixOf } from "../../ir/types.ts";
 import { add, div, max, min, mul, neg, sub } from "../formula/arithmetic.ts";
 import { apply, moves, type Scalar } from "../formula/formula.ts";
+import { TUNING } from "../tuning.ts";
 import { AXES, type Box, type Extent, endsAlong, grown } from "./extent.ts";
-import { createForm, type Form, type Matrix } from "./form.ts";
+import { createForm, type Form, type FormSpec, type Matrix } from "./form.ts";
 import { planeAround, turned, withPlane } from "./functions.ts";
-
-const isStill = (values: readonly Scalar[]): values is readonly number[] => !values.some(moves);
+import { isStill, supportOf } from "./support.ts";
 
 const dot = (a: readonly Scalar[], b: readonly Scalar[]): Scalar => a.map((part, i) => mul(part, b[i])).reduce(add);
 
@@ -42,15 +42,31 @@ function rotatedExtent(extent: Extent, rows: Matrix): Extent {
   };
 }
 
-const rotatedParts = (form: Form, rows: Matrix): Pick<Form["spec"], "children" | "extent" | "placement" | "plane"> => {
-  const { plane } = form.spec;
+/** Looking through all of a form's parts pays only if it is deep for its size. */
+function tightened(extent: Extent, form: Form, rows: Matrix): Extent {
+  if (form.depth < TUNING.leastTightenedDepth || form.leaves > TUNING.tightenedLeavesPerLevel * form.depth)
+    return extent;
+  const reach = (row: readonly Scalar[]): number => supportOf(form, isStill(row) ? row : undefined);
   return {
+    ...extent,
+    min: rows.map((row, axis) => max(extent.min[axis], -reach(row.map(neg)))),
+    max: rows.map((row, axis) => min(extent.max[axis], reach(row))),
+  };
+}
+
+function rotation(form: Form, rows: Matrix, code: Pick<FormSpec, "kind" | "numbers" | "write">): Form {
+  const { plane } = form.spec;
+  return createForm({
+    kind: code.kind,
+    numbers: code.numbers,
+    write: code.write,
     children: [form],
-    extent: rotatedExtent(form.extent, rows),
+    extent: tightened(rotatedExtent(form.extent, rows), form, rows),
+    isRotation: true,
     placement: rows.every(isStill) ? { rows } : undefined,
     plane: plane && [...rows.map((row) => dot(row, plane)), plane[3]],
-  };
-};
+  });
+}
 
 /** A quarter turn's cosine is not quite zero, and would make an endless side spill into another axis. */
 const snapped = (value: Scalar): Scalar => (typeof value === "number" && Math.abs(value) < 1e-12 ? 0 : value);
@@ -62,10 +78,9 @@ export function rotateAround(form: Form, axis: number, angle: Scalar): Form {
   const [u, v] = planeAround(axis);
   const rows = AXES.map((row): Scalar[] => AXES.map((column) => Number(row === column)));
   [rows[u][u], rows[u][v], rows[v][u], rows[v][v]] = [cosine, neg(sine), sine, cosine];
-  return createForm({
+  return rotation(form, rows, {
     kind: `rotate ${axis}`,
     numbers: [cosine, sine],
-    ...rotatedParts(form, rows),
     write: ({ child }, p, numbers) => child(withPlane(p, axis, turned(p.swizzle([u, v]), ...numbers))),
   });
 }
@@ -84,10 +99,9 @@ export function rotate(form: Form, axis: readonly Scalar[], angle: Scalar): Form
 }
 
 export function rotateBy(form: Form, rows: Matrix): Form {
-  return createForm({
+  return rotation(form, rows, {
     kind: "rotate",
     numbers: rows.flat(),
-    ...rotatedParts(form, rows),
     write: ({ b, child }, p, numbers) => {
       // The rows of a rotation are the columns of its inverse.
       const columns = AXES.map((i) => b.vector(...numbers.slice(3 * i, 3 * i + 3)));
