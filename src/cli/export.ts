@@ -14,7 +14,7 @@ import { writeStdout } from "./output.ts";
 import { parseCount } from "./parse.ts";
 import { reportDiagnostics, say } from "./report.ts";
 
-export interface ExportFlags extends SourceFlags, GlslExportOptions {
+interface ExportFlags extends SourceFlags, GlslExportOptions {
   readonly output: string;
   readonly format?: string;
   readonly view?: View;

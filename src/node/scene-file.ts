@@ -101,7 +101,7 @@ async function run(path: string, code: string): Promise<unknown> {
   }
 }
 
-export interface SceneFile {
+interface SceneFile {
   readonly scene: Scene;
   /** The file itself, and all that it imports. */
   readonly inputs: readonly string[];

@@ -26,7 +26,7 @@ export type Light =
     };
 
 /** At an intensity of 1, a white surface that faces the light takes the light's colour. */
-export interface LightOptions {
+interface LightOptions {
   readonly color?: Color;
   readonly intensity?: Scalar;
 }
@@ -42,7 +42,7 @@ export const ambientLight = (how: LightOptions = {}): Light => ({
   color: radianceOf("ambientLight", options("ambientLight", how, ["color", "intensity"]), "#fff", 0.2),
 });
 
-export interface DirectionalLightOptions extends LightOptions {
+interface DirectionalLightOptions extends LightOptions {
   /** The direction towards the light. */
   readonly from?: Vec3;
   readonly shadows?: boolean;
@@ -64,7 +64,7 @@ export function directionalLight(how: DirectionalLightOptions = {}): Light {
   };
 }
 
-export interface PointLightOptions extends LightOptions {
+interface PointLightOptions extends LightOptions {
   readonly position: Vec3;
   /** Whether it dims with the square of distance, from its intensity at a distance of 1. It does by default. */
   readonly falloff?: boolean;
@@ -86,7 +86,7 @@ export function pointLight(how: PointLightOptions): Light {
   };
 }
 
-export interface SkyOptions {
+interface SkyOptions {
   readonly zenith?: Color;
   readonly horizon?: Color;
   /** The light that comes back from below. */

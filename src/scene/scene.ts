@@ -36,6 +36,11 @@ export interface SceneOptions {
   readonly steps?: number;
 }
 
+export interface Occlusion {
+  readonly radius: Scalar;
+  readonly strength: Scalar;
+}
+
 const KNOWN = [
   "shape",
   "camera",
@@ -62,6 +67,11 @@ function effect<Settings extends object>(
   return flag(`The scene's ${name}`, given) ? {} : undefined;
 }
 
+function bouncesFor({ paints }: Form): number {
+  if (paints.includes("transmission")) return 6;
+  return paints.includes("metallic") || paints.includes("reflective") ? 2 : 0;
+}
+
 /** A shape, with a camera and lights to see it by. */
 export class Scene {
   readonly shape: Shape;
@@ -73,7 +83,7 @@ export class Scene {
   readonly lights: readonly Light[];
   readonly background: readonly Scalar[] | undefined;
   readonly shadows: { readonly softness: Scalar } | undefined;
-  readonly occlusion: { readonly radius: Scalar; readonly strength: Scalar } | undefined;
+  readonly occlusion: Occlusion | undefined;
   readonly fog: { readonly density: Scalar; readonly color: readonly Scalar[] | undefined } | undefined;
   readonly reflections: number;
   readonly exposure: Scalar;
@@ -106,12 +116,7 @@ export class Scene {
       color: fog.color === undefined ? undefined : color("The color of fog", fog.color),
     };
 
-    const { paints } = this.form;
-    const needed = paints.includes("transmission")
-      ? 6
-      : paints.includes("metallic") || paints.includes("reflective")
-        ? 2
-        : 0;
+    const needed = bouncesFor(this.form);
     const reflections = whole("The scene's reflections", given.reflections ?? needed, 0, 32);
     this.reflections = needed && reflections;
     this.exposure = size("The exposure", given.exposure ?? 1);

@@ -15,20 +15,20 @@ import { record } from "./formula/routine.ts";
 import { deriveSteepness, probeOf, type Steepness, sampleSteepness } from "./formula/steepness.ts";
 import { spread, type Vec2, type Vec3, Vector, vector } from "./formula/vector.ts";
 
-export interface RepeatOptions {
+interface RepeatOptions {
   /** How many copies along each axis, centred on the original. Without it they go on for ever. */
   readonly count?: number | readonly number[];
 }
 
 /** Each is derived from the formula if it can be, and estimated by sampling if not. */
-export interface DisplaceOptions {
+interface DisplaceOptions {
   /** The furthest that the surface moves. */
   readonly amplitude?: Scalar;
   /** The steepest slope of the function. */
   readonly lipschitz?: Scalar;
 }
 
-export interface NoiseOptions {
+interface NoiseOptions {
   /** The furthest that the surface moves. */
   readonly amplitude?: Scalar;
   /** Bumps per unit of length. */

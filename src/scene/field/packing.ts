@@ -5,6 +5,7 @@ import type { Expr } from "../../ir/expr.ts";
 import { arrayOf, INT, VEC4 } from "../../ir/types.ts";
 import { wordOfFloat } from "../../ir/words.ts";
 import type { Form } from "../forms/form.ts";
+import { LONGEST_ARRAY } from "../forms/functions.ts";
 import type { Group } from "../forms/group.ts";
 import { moves } from "../formula/formula.ts";
 import type { Setting } from "../formula/range.ts";
@@ -26,9 +27,6 @@ export interface Packed {
   readonly levels: readonly Load[];
 }
 
-/** WebGL refuses a variable of 64 kB or more. */
-const PAGE = 4000;
-
 const vectorsIn = (row: readonly unknown[]): number => Math.ceil(row.length / 4) || 1;
 
 function constantRows(name: string, rows: readonly (readonly number[])[]): Load {
@@ -36,12 +34,12 @@ function constantRows(name: string, rows: readonly (readonly number[])[]): Load 
     Array.from({ length: 4 * vectorsIn(row) }, (_, i) => wordOfFloat(finite(row[i] ?? 0))),
   );
   const fn = defineFunction(name, { index: INT }, VEC4, (b, index) => {
-    for (let first = 0; ; first += PAGE) {
-      const page = words.slice(4 * first, 4 * (first + PAGE));
+    for (let first = 0; ; first += LONGEST_ARRAY) {
+      const page = words.slice(4 * first, 4 * (first + LONGEST_ARRAY));
       const read = (): Expr =>
         b.expr(constantOfWords(arrayOf(VEC4, page.length / 4), page)).at(first ? index.sub(first) : index);
-      if (4 * (first + PAGE) >= words.length) return read();
-      b.if(index.lt(first + PAGE), () => b.return(read()));
+      if (4 * (first + LONGEST_ARRAY) >= words.length) return read();
+      b.if(index.lt(first + LONGEST_ARRAY), () => b.return(read()));
     }
   });
   return (index) => index.builder.call(fn, index);

@@ -28,7 +28,7 @@ export const MEASURES: DataBuffer = { name: "pruneMeasures", element: VEC4 };
 export const FINE_STARTS: DataBuffer = { name: "pruneStarts", element: INT };
 export const FINE_LISTS: DataBuffer = { name: "pruneLists", element: INT };
 
-export interface PruneKernels {
+interface PruneKernels {
   readonly measure: EntryPoint;
   readonly fill: EntryPoint;
   readonly inputs: readonly Input[];

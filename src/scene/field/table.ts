@@ -23,7 +23,7 @@ export interface Template extends Pick<Description, "formulas"> {
   readonly firstLeaf: Slot;
 }
 
-export interface Layout {
+interface Layout {
   readonly group: Group;
   readonly templates: readonly Template[];
   /** Which of the templates a member has. */

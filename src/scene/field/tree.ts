@@ -5,9 +5,9 @@ import { rangesOf, type Setting } from "../formula/range.ts";
 import { TUNING } from "../tuning.ts";
 
 /** The least corner, the greatest, and the slack. */
-export type Bound = readonly number[];
+type Bound = readonly number[];
 
-export interface Tree {
+interface Tree {
   /** A sharp fold's members are put with their neighbours. Any other keeps its order. */
   readonly members: readonly Member[];
   /** From the root down to a bound for each member. Bound n covers the nth run of the next level. */

@@ -22,6 +22,11 @@ export function shared(
 /** Further than anything, yet safe to square. */
 export const FAR = 1e18;
 
+/** In vectors. WebGL refuses a variable of 64 kB or more. */
+export const LONGEST_ARRAY = 4000;
+
+export const oneLess = (x: Expr): Expr => x.builder.apply("sub", 1, x);
+
 export const greatest = (vector: Expr): Expr => vector.parts().reduce((a, b) => a.max(b));
 
 export const least = (vector: Expr): Expr => vector.parts().reduce((a, b) => a.min(b));

@@ -11,7 +11,8 @@ import { min, mul } from "../formula/arithmetic.ts";
 import type { Scene } from "../scene.ts";
 import { background } from "./environment.ts";
 import { backOf, farOf, freed, viewRay } from "./lens.ts";
-import { defineLook, encodedSrgb, toneMapped } from "./radiance.ts";
+import { defineLook } from "./radiance.ts";
+import { encodedSrgb, toneMapped } from "./tones.ts";
 import { defineTrace } from "./trace.ts";
 import { diagram, VIEWS, type View } from "./views.ts";
 

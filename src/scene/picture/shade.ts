@@ -3,7 +3,8 @@ import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { FLOAT, type StructType, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
-import { FAR, shared } from "../forms/functions.ts";
+import type { Linker } from "../field/linker.ts";
+import { FAR, oneLess, shared } from "../forms/functions.ts";
 import { Sampling, type TraitName } from "../forms/sampling.ts";
 import type { Light } from "../lights.ts";
 import type { Scene } from "../scene.ts";
@@ -19,7 +20,7 @@ const SHADING: StructType = structOf("Shading", { color: VEC3, reflected: VEC3, 
 
 /** Schlick's weight for grazing light. */
 function grazing(cosine: Expr): Expr {
-  const x = cosine.builder.expr(1).sub(cosine);
+  const x = oneLess(cosine);
   const squared = x.mul(x);
   return squared.mul(squared).mul(x);
 }
@@ -41,6 +42,60 @@ const highlight = shared(
 
 type Direct = Extract<Light, { kind: "directional" | "point" }>;
 
+/** A hit's material, as seen from one side. */
+interface Surface {
+  readonly normal: Expr;
+  readonly toEye: Expr;
+  /** Head on. */
+  readonly reflectance: Expr;
+  /** The share that follows the metallic-roughness model. */
+  readonly physical: Expr;
+  readonly albedo: Expr;
+  has(trait: TraitName): boolean;
+  trait(name: TraitName): Expr;
+}
+
+function surfaceOf(sampling: Sampling, sample: Expr, normal: Expr, toEye: Expr): Surface {
+  const b = normal.builder;
+  const has = (name: TraitName): boolean => sampling.traits.includes(name);
+  const trait = (name: TraitName): Expr => sampling.traitOf(sample, name);
+  const [color, metallic] = [trait("color"), trait("metallic")];
+  const reflectance = b.constant(VEC3, 0.04).mix(color, metallic).named("reflectance");
+  const otherModels = (["unlit", "phong", "blinnPhong"] as const).filter(has);
+  const physical = otherModels.reduce((rest, model) => rest.sub(trait(model)), b.expr(1)).named("physical");
+  const diffuse = oneLess(metallic.mul(physical))
+    .mul(oneLess(trait("transmission")))
+    .mul(oneLess(trait("unlit")));
+  return { normal, toEye, reflectance, physical, albedo: color.mul(diffuse).named("albedo"), has, trait };
+}
+
+/** The highlights of all the models, each by its share. */
+function glossOf({ normal, toEye, reflectance, physical, has, trait }: Surface, toLight: Expr): Expr {
+  const lobe = (model: TraitName, cosine: Expr): Expr =>
+    cosine.max(1e-6).pow(trait("shininess")).mul(trait("specular")).mul(trait(model));
+  let gloss = highlight(normal, toEye, toLight, trait("roughness"), reflectance).mul(physical);
+  if (has("phong")) gloss = gloss.add(lobe("phong", toLight.neg().reflect(normal).dot(toEye)));
+  if (has("blinnPhong")) gloss = gloss.add(lobe("blinnPhong", toLight.add(toEye).normalize().dot(normal)));
+  return gloss;
+}
+
+/** The share of the reflection that is sharp enough to be fetched by another ray. */
+function polishOf({ trait }: Surface): Expr {
+  const roughness = trait("roughness");
+  const mirrors = trait("metallic")
+    .max(trait("reflective"))
+    .mul(oneLess(trait("transmission")));
+  return mirrors.mul(oneLess(roughness.builder.apply("smoothstep", 0, 0.45, roughness)));
+}
+
+function wayTo(linker: Linker, light: Direct, position: Expr): { toLight: Expr; reach: Expr } {
+  const b = position.builder;
+  if (light.kind === "directional") return { toLight: linker.value(b, ...light.from), reach: b.expr(FAR / 1e6) };
+  const offset = linker.value(b, ...light.position).sub(position);
+  const reach = offset.length().max(1e-6).named("reach");
+  return { toLight: offset.div(reach).named("toLight"), reach };
+}
+
 /** `Shading shade(Hit hit, vec3 direction)` */
 export function defineShade(scene: Scene, fields: Fields): IrFunction {
   const { linker } = fields;
@@ -52,62 +107,26 @@ export function defineShade(scene: Scene, fields: Fields): IrFunction {
 
   return defineFunction("shade", { hit: HIT, direction: VEC3 }, SHADING, (b, hit, direction) => {
     const [position, normal, slope] = ["position", "normal", "slope"].map((name) => hit.member(name).named(name));
-    const surface = surfaceAt ? b.call(surfaceAt, position).named("surface") : position.x;
-    const trait = (name: TraitName): Expr => sampling.traitOf(surface, name).named(name);
-    const [color, roughness, metallic, transmission] = [
-      trait("color"),
-      trait("roughness"),
-      trait("metallic"),
-      trait("transmission"),
-    ];
-    const one = b.expr(1);
-    const toEye = direction.neg().named("toEye");
-    const reflectance = b.constant(VEC3, 0.04).mix(color, metallic).named("reflectance");
-    const otherModels = (["unlit", "phong", "blinnPhong"] as const).filter((model) => paints.includes(model));
-    const physical = otherModels.reduce((rest, model) => rest.sub(trait(model)), one).named("physical");
-    const albedo = color
-      .mul(
-        one
-          .sub(metallic.mul(physical))
-          .mul(one.sub(transmission))
-          .mul(one.sub(trait("unlit"))),
-      )
-      .named("albedo");
+    const sample = surfaceAt ? b.call(surfaceAt, position).named("surface") : position.x;
+    const surface = surfaceOf(sampling, sample, normal, direction.neg().named("toEye"));
+    const { toEye, reflectance, physical, albedo, has, trait } = surface;
 
-    const gloss = (toLight: Expr): Expr => {
-      const lobe = (model: TraitName, cosine: () => Expr): Expr[] =>
-        paints.includes(model)
-          ? [cosine().max(1e-6).pow(trait("shininess")).mul(trait("specular")).mul(trait(model))]
-          : [];
-      return [
-        ...lobe("phong", () => toLight.neg().reflect(normal).dot(toEye)),
-        ...lobe("blinnPhong", () => toLight.add(toEye).normalize().dot(normal)),
-      ].reduce((sum, part) => sum.add(part), highlight(normal, toEye, toLight, roughness, reflectance).mul(physical));
-    };
-
-    const open = (openness ? b.call(openness, position, normal, slope) : one).named("open");
-    const facing = normal.dot(toEye).abs().min(1);
+    const open = openness ? b.call(openness, position, normal, slope).named("open") : 1;
+    const atEdge = reflectance.max(oneLess(trait("roughness")));
     const fresnel = reflectance
-      .mix(reflectance.max(one.sub(roughness)), grazing(facing))
+      .mix(atEdge, grazing(normal.dot(toEye).abs().min(1)))
       .mul(physical)
       .named("fresnel");
-    const polish = scene.reflections
-      ? metallic
-          .max(trait("reflective"))
-          .mul(one.sub(transmission))
-          .mul(b.apply("smoothstep", 0, 0.45, roughness).neg().add(1))
-      : b.expr(0);
-    const around = surroundings(linker, scene, direction.reflect(normal), roughness).mul(fresnel).mul(one.sub(polish));
+    const polish = scene.reflections ? polishOf(surface) : b.expr(0);
+    const mirrored = surroundings(linker, scene, direction.reflect(normal), trait("roughness"));
+    const around = mirrored.mul(fresnel).mul(oneLess(polish));
     const total = b.variable("total", surroundings(linker, scene, normal, 1).mul(albedo).add(around).mul(open));
-    if (paints.includes("unlit")) total.set(color.mul(trait("unlit")).add(total.get()));
-    if (paints.includes("emission")) total.set(trait("emission").add(total.get()));
+    if (has("unlit")) total.set(trait("color").mul(trait("unlit")).add(total.get()));
+    if (has("emission")) total.set(trait("emission").add(total.get()));
 
-    const addLight = (light: Direct): void => {
-      const offset = light.kind === "point" ? linker.value(b, ...light.position).sub(position) : undefined;
-      const reach = offset ? offset.length().max(1e-6).named("reach") : b.expr(FAR / 1e6);
-      const toLight = (light.kind === "point" ? (offset as Expr).div(reach) : linker.value(b, ...light.from)).named(
-        "toLight",
-      );
+    for (const light of scene.lights) {
+      if (light.kind !== "directional" && light.kind !== "point") continue;
+      const { toLight, reach } = wayTo(linker, light, position);
       const incidence = normal.dot(toLight).named("incidence");
       b.if(incidence.gt(0), () => {
         let radiance = linker.value(b, ...light.color);
@@ -116,12 +135,11 @@ export function defineShade(scene: Scene, fields: Fields): IrFunction {
           const origin = normal.mul(toleranceAt(scene, hit.member("distance")).mul(2).div(slope)).add(position);
           radiance = radiance.mul(b.call(shadow, origin, toLight, reach, slope));
         }
-        total.set(albedo.mul(incidence).add(gloss(toLight)).mul(radiance).add(total.get()));
+        total.set(albedo.mul(incidence).add(glossOf(surface, toLight)).mul(radiance).add(total.get()));
       });
-    };
-    for (const light of scene.lights) if (light.kind === "directional" || light.kind === "point") addLight(light);
+    }
 
-    const transmitted = color.sqrt().mul(one.sub(fresnel)).mul(transmission);
+    const transmitted = trait("color").sqrt().mul(oneLess(fresnel)).mul(trait("transmission"));
     return b.construct(SHADING, [total.get(), fresnel.mul(polish), transmitted, trait("ior")]);
   });
 }

@@ -4,8 +4,8 @@ import type { IrFunction } from "../../ir/nodes.ts";
 import { BOOL, FLOAT, INT, type StructType, VEC2, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
 import type { Linker } from "../field/linker.ts";
-import { AXES, type Box, cornersOf, grown } from "../forms/extent.ts";
-import { greatest, least, shared } from "../forms/functions.ts";
+import { type Box, cornersOf, grown } from "../forms/extent.ts";
+import { greatest, least, oneLess, shared } from "../forms/functions.ts";
 import { isEndless } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import type { Scene } from "../scene.ts";
@@ -53,6 +53,9 @@ export function spanWithin(linker: Linker, box: Box, origin: Expr, direction: Ex
   return [span.x.max(0).named("entry"), span.y.min(far).named("exit")];
 }
 
+export const heightAbove = (linker: Linker, plane: readonly Scalar[], p: Expr): Expr =>
+  p.dot(linker.value(p.builder, ...plane.slice(0, 3))).sub(linker.value(p.builder, plane[3]));
+
 /** Calls `onCross` if the ray goes down through a plane before `far`. From below, a plane is not there. */
 export function crossPlane(
   linker: Linker,
@@ -64,7 +67,7 @@ export function crossPlane(
 ): void {
   const b = origin.builder;
   const normal = linker.value(b, ...plane.slice(0, 3));
-  const height = origin.dot(normal).sub(linker.value(b, plane[3])).named("height");
+  const height = heightAbove(linker, plane, origin).named("height");
   const descent = direction.dot(normal).neg().named("descent");
   b.if(height.ge(0).and(height.lt(descent.mul(far))), () => onCross(height.div(descent), normal));
 }
@@ -109,7 +112,7 @@ function march(scene: Scene, clearanceAt: (t: Expr) => Expr, entry: Expr, exit: 
       radius.set(isSafe.select(clearance, before));
       steps.set(steps.get().add(1));
       b.if(radius.get().lt(toleranceAt(scene, t.get())), () => b.break());
-      stride.set(radius.get().mul(b.expr(2).div(b.expr(1).sub(trend.get()))));
+      stride.set(radius.get().mul(b.expr(2).div(oneLess(trend.get()))));
     },
   );
   return t.get().add(radius.get()).max(0).named("t");
@@ -140,17 +143,8 @@ export function defineTrace(scene: Scene, fields: Fields): IrFunction {
       }
 
       if (rest && field) {
-        const margin = surfaceBandOf(scene);
-        const [entry, exit] = spanWithin(
-          linker,
-          grown(
-            rest.extent,
-            AXES.map(() => margin),
-          ),
-          origin,
-          direction,
-          distance.get(),
-        );
+        const box = grown(rest.extent, Array(3).fill(surfaceBandOf(scene)));
+        const [entry, exit] = spanWithin(linker, box, origin, direction, distance.get());
         const t = march(scene, (t) => b.call(field, direction.mul(t).add(origin)).mul(side), entry, exit, steps);
         // A ray that has run out of steps is creeping along a surface, and takes that surface's colour.
         b.if(t.lt(exit), () => {

@@ -4,14 +4,16 @@ import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
 import type { Fields } from "../field/fields.ts";
+import type { Linker } from "../field/linker.ts";
 import { swollen } from "../forms/extent.ts";
-import { shared } from "../forms/functions.ts";
+import { oneLess, shared } from "../forms/functions.ts";
 import { max } from "../formula/arithmetic.ts";
-import type { Scene } from "../scene.ts";
+import type { Scalar } from "../formula/formula.ts";
+import type { Occlusion, Scene } from "../scene.ts";
 import { TUNING } from "../tuning.ts";
-import { crossPlane, spanWithin } from "./trace.ts";
+import { crossPlane, heightAbove, spanWithin } from "./trace.ts";
 
-export interface Visibility {
+interface Visibility {
   /** `float shadow(vec3 origin, vec3 toLight, float far, float slope)`: 1 in full light. */
   readonly shadow?: IrFunction;
   /** `float openness(vec3 position, vec3 normal, float slope)`: 1 where nothing is near. */
@@ -48,80 +50,68 @@ const stationByLogarithms = stationsBy((t, spread) => {
   return multipleAfter(t, exponentOf(t).add(exponentOf(spread)).exp2().named("unit"));
 });
 
-export function defineVisibility(scene: Scene, fields: Fields): Visibility {
-  const { linker } = fields;
+/** The distance to all but the planes, exact within the band that is asked for. */
+type Nearby = (p: Expr, band: Expr) => Expr;
+
+const bandOf = ({ camera }: Scene): number => TUNING.band * camera.sceneSize;
+
+function defineShadow(scene: Scene, linker: Linker, softness: Scalar, nearby?: Nearby): IrFunction {
   const stationAfter = linker.hasHost ? stationByBits : stationByLogarithms;
-  const { shadows, occlusion, parts } = scene;
-  const { planes, rest } = parts;
-  const band = TUNING.band * scene.camera.sceneSize;
-  const field =
-    rest &&
-    (shadows || occlusion) &&
-    fields.defineAdjustable(rest, { name: "mapNearby", band: max(band, occlusion?.radius ?? 0) });
+  const { planes, rest } = scene.parts;
+  const band = bandOf(scene);
+  const parameters = { origin: VEC3, toLight: VEC3, far: FLOAT, slope: FLOAT };
+  return defineFunction("shadow", parameters, FLOAT, (b, origin, toLight, far, slope) => {
+    const light = b.variable("light", 1);
+    for (const plane of planes) crossPlane(linker, plane, origin, toLight, far, () => light.set(0));
+    if (!rest || !nearby) return light.get();
 
-  const shadow =
-    shadows &&
-    defineFunction(
-      "shadow",
-      { origin: VEC3, toLight: VEC3, far: FLOAT, slope: FLOAT },
-      FLOAT,
-      (b, origin, toLight, far, slope) => {
-        const light = b.variable("light", 1);
-        for (const plane of planes) crossPlane(linker, plane, origin, toLight, far, () => light.set(0));
-        if (!rest || !field) return light.get();
-
-        const [entry, exit] = spanWithin(linker, swollen(rest.extent, band), origin, toLight, far);
-        const spread = linker.value(b, max(shadows.softness, LEAST_SOFTNESS)).mul(slope).named("spread");
-        const t = b.variable("t", entry.max(TUNING.shadowStart * band));
-        const steps = b.variable("steps", 0);
-        const caution = b.expr(1).div(spread.add(1)).named("caution");
-        b.loop(
-          () => t.get().lt(exit).and(light.get().gt(TUNING.umbra)).and(steps.get().lt(TUNING.shadowSteps)),
-          () => {
-            const penumbra = t.get().mul(spread).min(band).named("penumbra");
-            const clearance = field(toLight.mul(t.get()).add(origin), penumbra).named("clearance");
-            light.set(light.get().min(clearance.div(penumbra)));
-            const stride = clearance.max(penumbra.mul(TUNING.shadowStride));
-            const clearUntil = clearance.sub(penumbra).mul(caution).add(t.get());
-            t.set(clearance.lt(penumbra).select(t.get().add(stride), stationAfter(clearUntil, spread, band)));
-            steps.set(steps.get().add(1));
-          },
-        );
-        return b.apply("smoothstep", TUNING.umbra, 1, light.get());
+    const [entry, exit] = spanWithin(linker, swollen(rest.extent, band), origin, toLight, far);
+    const spread = linker.value(b, max(softness, LEAST_SOFTNESS)).mul(slope).named("spread");
+    const t = b.variable("t", entry.max(TUNING.shadowStart * band));
+    const steps = b.variable("steps", 0);
+    const caution = b.expr(1).div(spread.add(1)).named("caution");
+    b.loop(
+      () => t.get().lt(exit).and(light.get().gt(TUNING.umbra)).and(steps.get().lt(TUNING.shadowSteps)),
+      () => {
+        const penumbra = t.get().mul(spread).min(band).named("penumbra");
+        const clearance = nearby(toLight.mul(t.get()).add(origin), penumbra).named("clearance");
+        light.set(light.get().min(clearance.div(penumbra)));
+        const stride = clearance.max(penumbra.mul(TUNING.shadowStride));
+        const clearUntil = clearance.sub(penumbra).mul(caution).add(t.get());
+        t.set(clearance.lt(penumbra).select(t.get().add(stride), stationAfter(clearUntil, spread, band)));
+        steps.set(steps.get().add(1));
       },
     );
+    return b.apply("smoothstep", TUNING.umbra, 1, light.get());
+  });
+}
 
-  const openness =
-    occlusion &&
-    defineFunction("openness", { position: VEC3, normal: VEC3, slope: FLOAT }, FLOAT, (b, position, normal, slope) => {
-      const [radius, strength] = linker.lower(b, [occlusion.radius, occlusion.strength]);
-      const closed = b.variable("closed", 0);
-      const count = TUNING.occlusionSamples;
-      b.range(1, count + 1, (i) => {
-        const share = i.toFloat().mul(1 / count);
-        const height = share.mul(share.mul(0.6).add(0.4)).mul(radius).named("height");
-        const p = normal.mul(height).add(position).named("p");
-        const gaps = planes.map((plane) =>
-          p
-            .dot(linker.value(b, ...plane.slice(0, 3)))
-            .sub(linker.value(b, plane[3]))
-            .abs(),
-        );
-        if (field) gaps.push(field(p, height).div(slope));
-        closed.set(
-          closed.get().add(
-            b
-              .expr(1)
-              .sub(gaps.reduce((a, c) => a.min(c)).div(height))
-              .clamp(0, 1),
-          ),
-        );
-      });
-      return b
-        .expr(1)
-        .sub(closed.get().mul(strength.mul(0.95 / count)))
-        .max(0);
+function defineOpenness(scene: Scene, linker: Linker, occlusion: Occlusion, nearby?: Nearby): IrFunction {
+  const parameters = { position: VEC3, normal: VEC3, slope: FLOAT };
+  return defineFunction("openness", parameters, FLOAT, (b, position, normal, slope) => {
+    const [radius, strength] = linker.lower(b, [occlusion.radius, occlusion.strength]);
+    const closed = b.variable("closed", 0);
+    const count = TUNING.occlusionSamples;
+    b.range(1, count + 1, (i) => {
+      const share = i.toFloat().mul(1 / count);
+      const height = share.mul(share.mul(0.6).add(0.4)).mul(radius).named("height");
+      const p = normal.mul(height).add(position).named("p");
+      const gaps = scene.parts.planes.map((plane) => heightAbove(linker, plane, p).abs());
+      if (nearby) gaps.push(nearby(p, height).div(slope));
+      const gap = gaps.reduce((least, next) => least.min(next));
+      closed.set(closed.get().add(oneLess(gap.div(height)).clamp(0, 1)));
     });
+    return oneLess(closed.get().mul(strength.mul(0.95 / count))).max(0);
+  });
+}
 
-  return { shadow, openness };
+export function defineVisibility(scene: Scene, fields: Fields): Visibility {
+  const { shadows, occlusion, parts } = scene;
+  const band = max(bandOf(scene), occlusion?.radius ?? 0);
+  const nearby =
+    parts.rest && (shadows || occlusion) && fields.defineAdjustable(parts.rest, { name: "mapNearby", band });
+  return {
+    shadow: shadows && defineShadow(scene, fields.linker, shadows.softness, nearby),
+    openness: occlusion && defineOpenness(scene, fields.linker, occlusion, nearby),
+  };
 }

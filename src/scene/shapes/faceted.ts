@@ -10,7 +10,7 @@ import { spread, type Vec3 } from "../formula/vector.ts";
 import { Shape } from "../shape.ts";
 import { regularPolygon } from "./flat.ts";
 
-export interface PlaneOptions {
+interface PlaneOptions {
   /** Points out of the solid side. Up, by default. */
   readonly normal?: Vec3;
   /** Along the normal, from the origin. */

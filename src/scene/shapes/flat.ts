@@ -1,12 +1,14 @@
 /** 2D shapes. All their distances are exact. */
 import { fail } from "../../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import type { Builder } from "../../ir/builder.ts";
+import { isConstant } from "../../ir/constants.ts";
 import type { Expr } from "../../ir/expr.ts";
-import { FLOAT, VEC2 } from "../../ir/types.ts";
+import { arrayOf, FLOAT, VEC2 } from "../../ir/types.ts";
 import { options, size, whole } from "../arguments.ts";
 import { centredExtent, exactExtent } from "../forms/extent.ts";
 import { primitive } from "../forms/form.ts";
-import { cornerDistance, offsetFromSegment, shared, turned } from "../forms/functions.ts";
+import { cornerDistance, LONGEST_ARRAY, offsetFromSegment, shared, turned } from "../forms/functions.ts";
 import { half, max, min, mul, sub } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { spread, type Vec2, vector } from "../formula/vector.ts";
@@ -87,6 +89,29 @@ const withEdge = shared(
   VEC2,
 );
 
+/** An outline with more corners than this is a loop over a table, if it is the same wherever its code runs. */
+const MOST_CORNERS_AS_CODE = 32;
+
+function polygonDistance(p: Expr, numbers: Expr[], b: Builder): Expr {
+  const flat = p.swizzle("xy").named("flat");
+  const corners = Array.from({ length: numbers.length / 2 }, (_, i) => b.vector(numbers[2 * i], numbers[2 * i + 1]));
+  const state = b.variable("state", b.constant(VEC2, 1e30, 1));
+  const from = b.variable("from", corners[corners.length - 1]);
+  const drawTo = (corner: Expr): void => {
+    state.set(withEdge(state.get(), flat, from.get(), corner));
+    from.set(corner);
+  };
+  if (corners.length <= MOST_CORNERS_AS_CODE || !corners.every(({ value }) => isConstant(value)))
+    corners.forEach(drawTo);
+  else {
+    for (let first = 0; first < corners.length; first += LONGEST_ARRAY) {
+      const page = corners.slice(first, first + LONGEST_ARRAY);
+      b.range(0, page.length, (i) => drawTo(b.construct(arrayOf(VEC2, page.length), page).at(i)));
+    }
+  }
+  return state.get().x.sqrt().mul(state.get().y);
+}
+
 /** Any outline, in either direction. Where it crosses itself, inside and outside alternate. */
 export function polygon(points: readonly Vec2[]): Shape2D {
   if (!Array.isArray(points) || points.length < 3) fail(sceneMessages.notPoints("The argument of polygon", points));
@@ -97,15 +122,7 @@ export function polygon(points: readonly Vec2[]): Shape2D {
       `polygon ${corners.length}`,
       corners.flat(),
       exactExtent(sideOf(min), sideOf(max)),
-      (p, numbers, b) => {
-        const flat = p.swizzle("xy");
-        const at = corners.map((_, i) => b.vector(numbers[2 * i], numbers[2 * i + 1]));
-        const last = at.reduce(
-          (state: Expr, from, i) => withEdge(state, flat, from, at[(i + 1) % at.length]),
-          b.constant(VEC2, 1e30, 1),
-        );
-        return last.x.sqrt().mul(last.y);
-      },
+      polygonDistance,
       2 * corners.length,
     ),
   );

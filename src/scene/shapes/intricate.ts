@@ -8,7 +8,7 @@ import { add, div, half } from "../formula/arithmetic.ts";
 import { apply, type Scalar } from "../formula/formula.ts";
 import { Shape } from "../shape.ts";
 
-export interface GyroidOptions {
+interface GyroidOptions {
   /** The length after which it repeats. */
   readonly period?: Scalar;
   readonly thickness?: Scalar;
@@ -71,7 +71,7 @@ export function mengerSponge(side: Scalar, how: { readonly levels?: number } = {
   );
 }
 
-export interface MandelbulbOptions {
+interface MandelbulbOptions {
   readonly power?: Scalar;
   readonly iterations?: number;
 }

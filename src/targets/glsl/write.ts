@@ -4,7 +4,7 @@ import { type BasicType, isBasic, offsetOf, partCountOf, partTypeOf, sizeOf, typ
 import { GlslModule, type GlslOptions } from "./module.ts";
 
 /** A uniform, or a part of one, that one `uniform*` call sets. */
-export interface UniformSlot {
+interface UniformSlot {
   /** The uniform's name in the IR. */
   readonly uniform: string;
   /** What `getUniformLocation` calls it. */

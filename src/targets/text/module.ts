@@ -22,7 +22,7 @@ export interface TextOptions {
 /** Everything that is bound by name from outside. */
 export type External = Variable | Texture | DataBuffer;
 
-export interface Externals {
+interface Externals {
   readonly uniforms: readonly Variable[];
   readonly textures: readonly Texture[];
   readonly buffers: readonly DataBuffer[];

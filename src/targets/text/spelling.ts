@@ -7,7 +7,7 @@ import type { OperationName } from "../../ir/operations.ts";
 import { type BasicType, FLOAT, nameOf, sizeOf, type Type, vectorOf } from "../../ir/types.ts";
 import { binary, type Code, call, primary } from "./code.ts";
 
-export interface Typed extends Code {
+interface Typed extends Code {
   readonly type: BasicType;
   /** The components of a constant. */
   readonly numbers?: readonly number[];

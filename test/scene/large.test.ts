@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { toGlsl } from "../../dist/export.js";
-import { box, capsule, plane, scene, sphere, time, torus, union } from "../../dist/index.js";
+import { box, capsule, plane, polygon, scene, sphere, time, torus, union } from "../../dist/index.js";
 import { queryScene } from "../../dist/node/index.js";
 import { agreement, distancesOf, pixelsOf, pointsOf, randomOf, worstError } from "./support.ts";
 
@@ -99,4 +99,19 @@ test("an arm of moving joints stays in a box no larger than its reach", () => {
       expect(Math.min(x - min[0], max[0] - x, y - min[1], max[1] - y)).toBeGreaterThan(0.099);
     }
   }
+});
+
+test("a polygon of thousands of corners is a loop, and keeps its distances", async () => {
+  const corners = Array.from({ length: 4100 }, (_, i) =>
+    [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * i) / 4100)),
+  );
+  const rod = polygon(corners).extrude(100);
+  const points = pointsOf(randomOf(6), 100, 2);
+  expect(
+    worstError(
+      await distancesOf(rod, points),
+      points.map(([x, y]) => Math.hypot(x, y) - 1),
+    ),
+  ).toBeLessThan(1e-5);
+  expect(toGlsl(rod).text.match(/withEdge/g).length).toBeLessThan(10);
 });
