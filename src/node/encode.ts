@@ -11,6 +11,8 @@ import { requireNative } from "./package.ts";
 export type Pixels = Uint8Array | Uint16Array | Float32Array;
 
 const DEFAULT_QUALITY = 92;
+/** Two thirds of the time of zlib's default level, for a tenth more bytes. Unfiltered, a gradient is 30 times the size. */
+const PNG = { adaptiveFiltering: true, compressionLevel: 4 };
 /** Above this, encoders go without the refinements that hold further copies of the whole picture. */
 const SMALL_PIXELS = 3840 * 2160;
 /** Copied between turns of the event loop. */
@@ -54,7 +56,7 @@ export async function encodeImage(
   if (!look.transparent) image.removeAlpha();
   if (look.depth === 16) image.toColourspace("rgb16");
   const isSmall = size.width * size.height <= SMALL_PIXELS;
-  if (format === "png") image.png({ adaptiveFiltering: true });
+  if (format === "png") image.png(PNG);
   else if (format === "jpeg") image.jpeg({ quality, chromaSubsampling: "4:4:4", optimiseCoding: isSmall });
   else image.webp({ quality, smartSubsample: isSmall, lossless: quality === 100 });
   return image.toBuffer().catch((error: Error) => fail(messages.cannotEncode(format, error.message)));

@@ -9,6 +9,8 @@ const MAGIC = 20_000_630;
 const VERSION = 2;
 const FLOAT_PIXELS = 2;
 const ZIP = { code: 3, rows: 16 };
+/** As many as Node has threads for zlib. */
+const BLOCKS_AT_ONCE = 4;
 const COMPONENTS = "RGBA";
 const ALPHA = 3;
 
@@ -39,7 +41,7 @@ function headerOf({ width, height }: Size, channels: readonly string[]): Buffer 
 }
 
 /** Each row in turn, one channel after another, with colours multiplied by alpha as the format expects. */
-function planesOf(rows: Float32Array, width: number, channels: readonly string[]): Buffer {
+function planesOf(rows: Float32Array, width: number, channels: readonly string[]): Float32Array {
   const planes = new Float32Array((rows.length / 4) * channels.length);
   let next = 0;
   for (let start = 0; start < rows.length; start += 4 * width) {
@@ -49,16 +51,41 @@ function planesOf(rows: Float32Array, width: number, channels: readonly string[]
       }
     }
   }
-  return Buffer.from(planes.buffer);
+  return planes;
 }
 
-/** Even bytes, then odd bytes, each as its difference from the one before. A block that would not shrink stays raw. */
-async function compress(raw: Buffer): Promise<Buffer> {
-  const shuffled = Buffer.allocUnsafe(raw.length);
-  for (let i = 0; i < raw.length; i++) shuffled[(i >> 1) + (i & 1) * (raw.length / 2)] = raw[i];
-  for (let i = raw.length - 1; i > 0; i--) shuffled[i] += 128 - shuffled[i - 1];
-  const packed = await promisify(deflate)(shuffled, { level: 4 });
+/** Even bytes, then odd bytes, each as its difference from the one before. */
+function predicted(raw: Uint8Array): Uint8Array {
+  const half = raw.length / 2;
+  const bytes = new Uint8Array(raw.length);
+  bytes[0] = raw[0];
+  bytes[half] = raw[1] - raw[raw.length - 2] + 128;
+  for (let i = 1; i < half; i++) {
+    bytes[i] = raw[2 * i] - raw[2 * i - 2] + 128;
+    bytes[half + i] = raw[2 * i + 1] - raw[2 * i - 1] + 128;
+  }
+  return bytes;
+}
+
+/** A block that would not shrink stays raw. */
+async function compress(planes: Float32Array): Promise<Uint8Array> {
+  const raw = new Uint8Array(planes.buffer);
+  // With room for the whole result, zlib's thread does not stop to hand over pieces.
+  const packed = await promisify(deflate)(predicted(raw), { level: 2, chunkSize: raw.length + 64 });
   return packed.length < raw.length ? packed : raw;
+}
+
+/** The blocks in order, with several being compressed at once. */
+async function* blocksOf(strips: Strips, width: number, channels: readonly string[]): AsyncGenerator<Uint8Array, void> {
+  const pending: Promise<Uint8Array>[] = [];
+  const length = 4 * width * ZIP.rows;
+  for await (const texels of strips) {
+    for (let start = 0; start < texels.length; start += length) {
+      const planes = planesOf(texels.subarray(start, start + length) as Float32Array, width, channels);
+      if (pending.push(compress(planes)) === BLOCKS_AT_ONCE) yield pending.shift() as Promise<Uint8Array>;
+    }
+  }
+  yield* pending;
 }
 
 /** Every strip but the last must hold whole blocks. */
@@ -71,15 +98,11 @@ export async function encodeExr(strips: Strips, size: Size, hasAlpha: boolean): 
   const most = header.length + 16 * blocks + 4 * channels.length * width * height;
   const file = Buffer.alloc(Math.min(most, constants.MAX_LENGTH));
   let [block, end] = [0, header.copy(file) + 8 * blocks];
-  for await (const texels of strips) {
-    for (let start = 0; start < texels.length; start += 4 * width * ZIP.rows, block++) {
-      const rows = texels.subarray(start, start + 4 * width * ZIP.rows) as Float32Array;
-      const data = await compress(planesOf(rows, width, channels));
-      file.writeBigUInt64LE(BigInt(end), header.length + 8 * block);
-      for (const part of [ints(block * ZIP.rows, data.length), data]) {
-        file.set(part, end);
-        end += part.length;
-      }
+  for await (const data of blocksOf(strips, width, channels)) {
+    file.writeBigUInt64LE(BigInt(end), header.length + 8 * block);
+    for (const part of [ints(block++ * ZIP.rows, data.length), data]) {
+      file.set(part, end);
+      end += part.length;
     }
   }
   return file.subarray(0, end);

@@ -68,6 +68,15 @@ function flatten(points: readonly Point[] | Float32Array): ArrayLike<number> {
     : fail(sceneHostMessages.notCoordinates("The points", points));
 }
 
+function numbersOf(ray: Ray): number[] {
+  if (typeof ray !== "object" || ray === null) fail(sceneHostMessages.notARay("A ray", ray));
+  const { origin, direction, far = DEFAULT_FAR } = ray;
+  return coordinatesOf("A ray's origin", origin).concat(
+    coordinatesOf("A ray's direction", unitVector("A ray's direction", direction)),
+    fixed("A ray's far", positive("A ray's far", Math.min(far, DEFAULT_FAR ** 2))),
+  );
+}
+
 /** Answers questions about a scene's shape, on all threads. Each kind of question is compiled when first asked. */
 export class SceneQuery extends Handle {
   private readonly device: ComputeDevice;
@@ -110,17 +119,15 @@ export class SceneQuery extends Handle {
   }
 
   async raycasts(rays: readonly Ray[], options: QueryOptions = {}): Promise<(RayHit | undefined)[]> {
-    const numbers = rays.flatMap(({ origin, direction, far = DEFAULT_FAR }) => [
-      ...coordinatesOf("A ray's origin", origin),
-      ...coordinatesOf("A ray's direction", unitVector("A ray's direction", direction)),
-      fixed("A ray's far", positive("A ray's far", Math.min(far, DEFAULT_FAR ** 2))),
-    ]);
+    if (!Array.isArray(rays)) fail(sceneHostMessages.notRays("The rays", rays));
+    const numbers = new Float32Array(7 * rays.length);
+    for (const [i, ray] of rays.entries()) numbers.set(numbersOf(ray), 7 * i);
     const casts = await this.ask("cast", numbers, options);
     return rays.map((_, i) => {
-      const [distance, x, y, z, nx, ny, nz, leaf] = casts.subarray(8 * i, 8 * i + 8);
-      return distance < 0
-        ? undefined
-        : { distance, position: [x, y, z], normal: [nx, ny, nz], ...shapesAround(this.scene.form, leaf) };
+      const pointAt = (start: number): Point => [casts[start], casts[start + 1], casts[start + 2]];
+      if (casts[8 * i] < 0) return undefined;
+      const { shape, path } = shapesAround(this.scene.form, casts[8 * i + 7]);
+      return { distance: casts[8 * i], position: pointAt(8 * i + 1), normal: pointAt(8 * i + 4), shape, path };
     });
   }
 

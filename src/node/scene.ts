@@ -26,8 +26,8 @@ export async function sceneFrom(source: SceneSource): Promise<Scene> {
 
 /** Compiles a scene for rendering. */
 export async function compileScene(source: SceneSource, options: SceneCompileOptions = {}): Promise<Shader> {
-  const device = await openDevice(checkOptions(options));
-  return Shader.create(device, playableOf(programOf(await sceneFrom(source), options)), NO_MEDIA);
+  const program = programOf(await sceneFrom(source), checkOptions(options));
+  return Shader.create(await openDevice(options), playableOf(program), NO_MEDIA);
 }
 
 /** Opens a scene for distances, normals and ray casts. */

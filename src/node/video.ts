@@ -48,7 +48,8 @@ function encoderArguments({ size, look }: Job, { format, path, quality = DEFAULT
     case "gif": {
       // A palette for each frame, since one for them all would hold the whole video in memory.
       const palette = `palettegen=stats_mode=single:reserve_transparent=${Number(look.transparent)}`;
-      return `-vf split[a][b];[a]${palette}[p];[b][p]paletteuse=new=1 -gifflags 0 -loop 0`;
+      // An ordered dither stands still from frame to frame, and is quicker and smaller than diffusing the error.
+      return `-vf split[a][b];[a]${palette}[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 -gifflags 0 -loop 0`;
     }
   }
 }

@@ -2,6 +2,7 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import * as messages from "../diagnostics/messages/node.ts";
 import type { Texture } from "../ir/nodes.ts";
+import { joinBytes } from "./bytes.ts";
 import { fromBytes, type Media } from "./media.ts";
 
 const VOLUME = { headerBytes: 20, floatFormat: 10 };
@@ -42,7 +43,6 @@ export function stackLayers(layers: readonly Layer[], paths: readonly string[], 
   const [{ width, height, data }] = layers;
   const uneven = layers.findIndex((face) => face.width !== width || face.height !== width);
   if (texture.dimension === "cube" && uneven >= 0) fail(messages.unevenCube(paths[uneven]));
-  const bytes = new Uint8Array(data.length * layers.length);
-  for (const [i, layer] of layers.entries()) bytes.set(layer.data, i * data.length);
+  const bytes = layers.length === 1 ? data : joinBytes(layers.map((layer) => layer.data));
   return { width, height, depth: layers.length, texels: fromBytes(bytes, texture.format) };
 }

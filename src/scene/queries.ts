@@ -52,20 +52,50 @@ export function defineCast(scene: Scene, fields: Fields): IrFunction {
   });
 }
 
+interface Parts {
+  readonly forms: readonly Form[];
+  /** The number of each one's first primitive. */
+  readonly firstLeaves: readonly number[];
+  readonly areOperands: boolean;
+}
+
+const knownParts = new WeakMap<Form, Parts>();
+
+function partsOf(form: Form): Parts {
+  let parts = knownParts.get(form);
+  if (!parts) {
+    const operands = foldOf(form)?.members.map((member) => member.form);
+    const forms = operands ?? form.children;
+    const firstLeaves = [0];
+    for (const [i, { leaves }] of forms.entries()) firstLeaves.push(firstLeaves[i] + leaves);
+    parts = { forms, firstLeaves, areOperands: operands !== undefined };
+    knownParts.set(form, parts);
+  }
+  return parts;
+}
+
+/** The index of the part that holds a primitive, by bisection, since a union may have thousands. */
+function holderOf({ forms, firstLeaves }: Parts, leaf: number): number {
+  let [low, high] = [0, forms.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (firstLeaves[middle] <= leaf) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The user's shapes that hold a primitive, from the outermost in, and the innermost that was joined to others. */
 export function shapesAround(root: Form, leaf: number): { shape: Shape; path: Shape[] } {
   const path: Shape[] = [];
   let [rest, joined] = [leaf, 0];
   for (let form: Form | undefined = root; form; ) {
     if (form.owner instanceof Shape) path.push(form.owner);
-    const operands: readonly Form[] | undefined = foldOf(form)?.members.map((member) => member.form);
-    const before = path.length;
-    form = (operands ?? form.children).find(({ leaves }) => {
-      if (rest < leaves) return true;
-      rest -= leaves;
-      return false;
-    });
-    if (operands && form && (form.owner ?? form.children[0]?.owner) instanceof Shape) joined = before;
+    const parts = partsOf(form);
+    const index = holderOf(parts, rest);
+    rest -= parts.firstLeaves[index];
+    form = parts.forms.at(index);
+    if (parts.areOperands && (form?.owner ?? form?.children[0]?.owner) instanceof Shape) joined = path.length;
   }
   return { shape: path[joined], path };
 }

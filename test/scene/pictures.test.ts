@@ -126,3 +126,14 @@ test("a GLSL function is a shape, with time, uniforms and an estimated slope", a
   expect(await query.normal([0, 1, 0])).toEqual(near([0, 1, 0], 2));
   expect(await query.raycast({ origin: [0, 0, 5], direction: [0, 0, 1] })).toBeUndefined();
 });
+
+test("a ray finds its own shape among hundreds, and what is no ray is refused in words", async () => {
+  const pairs = Array.from({ length: 301 }, (_, i) =>
+    [0, 3].map((y) => sphere(0.4).translate([i, y, 0])).slice(0, 1 + (i % 2)),
+  );
+  const query = await queryScene(union(pairs.map((pair) => (pair.length > 1 ? union(pair) : pair[0]))));
+  const hits = await query.raycasts(pairs.map((_, i) => ({ origin: [i, 9, 0], direction: [0, -1, 0] })));
+  expect(hits.filter((hit, i) => hit.shape === pairs[i].at(-1))).toHaveLength(301);
+  await expect(query.raycasts(5)).rejects.toThrow("The rays must be a list");
+  await expect(query.raycast()).rejects.toThrow("A ray is missing. It must be an object such as");
+});

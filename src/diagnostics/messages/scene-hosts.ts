@@ -4,6 +4,8 @@ import { mustBe, show } from "./scene.ts";
 export const sceneHostMessages = {
   notGlsl: mustBe("GLSL source, as text"),
   notCoordinates: mustBe("a list of points such as [[0, 1, 0]], or a Float32Array of their coordinates"),
+  notRays: mustBe("a list"),
+  notARay: mustBe("an object such as { origin: [0, 0, 5], direction: [0, 0, -1] }"),
   notAScene: (file: string, given: unknown) =>
     given === undefined
       ? `${file} has no default export. End it with \`export default scene({ shape })\`.`

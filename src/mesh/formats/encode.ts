@@ -1,5 +1,6 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/mesh.ts";
+import { joinBytes } from "../../render/bytes.ts";
 import { checkKind } from "../../render/limits.ts";
 import type { Mesh } from "../mesh.ts";
 
@@ -33,12 +34,5 @@ export async function fileOf(mesh: Mesh, format: MeshFormat): Promise<Iterable<U
 
 /** The bytes of a file that holds the mesh. */
 export async function encodeMesh(mesh: Mesh, format: MeshFormat): Promise<Uint8Array> {
-  const pieces = [...(await fileOf(mesh, format))];
-  const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let start = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, start);
-    start += piece.length;
-  }
-  return bytes;
+  return joinBytes([...(await fileOf(mesh, format))]);
 }
