@@ -15,7 +15,7 @@ const sizeOf = (scale) => `${sideOf(1280, scale)}x${sideOf(720, scale)}`;
 const still = (output) => (scale) => `render ${ARCADE} --size ${sizeOf(scale)} -o ${output}`;
 const film = (output) => (scale) => `render ${ARCADE} --size 640x360 --frames ${24 * scale} -o ${output}`;
 const meshAs = (output) => (scale) =>
-  `mesh ${pathOf("../examples/scenes/lantern.ts")} --resolution ${sideOf(256, scale)} -o ${output}`;
+  `mesh ${pathOf("../examples/scenes/lantern.ts")} --bounds=-1.5,-.3,-1.5,1.5,2.7,1.5 --resolution ${sideOf(256, scale)} -o ${output}`;
 
 /** Each gives its arguments at a scale of 1 or 10. The names say what is scaled, and its usual amount. */
 const COMMAND_JOBS = {
