@@ -64,3 +64,8 @@ export function options<Options extends object>(
   for (const name in given) if (!known.includes(name)) fail(sceneMessages.unknownOption(owner, name, known));
   return given;
 }
+
+/** `box(1, 2, 3)` must not pass for a cube. `sizes.map(box)` may, and is told by the list that it passes last. */
+export function noSurplus(usage: string, surplus: readonly unknown[]): void {
+  if (surplus.length > 0 && !Array.isArray(surplus.at(-1))) fail(sceneMessages.surplus(usage));
+}

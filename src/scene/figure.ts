@@ -1,6 +1,6 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../diagnostics/messages/scene.ts";
-import { between, options, size, TINY } from "./arguments.ts";
+import { between, noSurplus, options, size, TINY } from "./arguments.ts";
 import type { Color } from "./color.ts";
 import { morph, round, shell } from "./forms/deform.ts";
 import { AXIS_NAMES, cornersOf } from "./forms/extent.ts";
@@ -116,7 +116,9 @@ export abstract class Figure {
   }
 
   /** Adds the shape's mirror image across each of the axes named, such as `"x"` or `"xz"`. */
-  mirror(axes = "x"): this {
+  mirror(axes?: string): this;
+  mirror(axes = "x", ...surplus: unknown[]): this {
+    noSurplus('mirror("xy")', surplus);
     const known: readonly string[] = AXIS_NAMES.slice(0, this.dimensions);
     const indices = typeof axes === "string" ? Array.from(axes, (letter) => known.indexOf(letter)) : [];
     if (indices.length === 0 || indices.includes(-1)) fail(sceneMessages.notAxes("The argument of mirror", axes));

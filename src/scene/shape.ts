@@ -1,6 +1,6 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { sceneMessages } from "../diagnostics/messages/scene.ts";
-import { callable, direction, options, positive, size, whole } from "./arguments.ts";
+import { callable, direction, noSurplus, options, positive, size, whole } from "./arguments.ts";
 import { Figure } from "./figure.ts";
 import { displace, wind } from "./forms/deform.ts";
 import { cornersOf } from "./forms/extent.ts";
@@ -87,7 +87,9 @@ export class Shape extends Figure {
     return this.with(rotateAround(this.form, 2, scalar("The angle of rotateZ", angle)));
   }
 
-  scale(factor: Scalar | Vec3): this {
+  scale(factor: Scalar | Vec3): this;
+  scale(factor: Scalar | Vec3, ...surplus: unknown[]): this {
+    noSurplus("scale([x, y, z])", surplus);
     return this.with(scale(this.form, factorsOf(factor, 3)));
   }
 
@@ -176,7 +178,9 @@ export class Shape2D extends Figure {
     return this.with(rotateAround(this.form, 2, scalar("The angle of rotate", angle)));
   }
 
-  scale(factor: Scalar | Vec2): this {
+  scale(factor: Scalar | Vec2): this;
+  scale(factor: Scalar | Vec2, ...surplus: unknown[]): this {
+    noSurplus("scale([x, y])", surplus);
     const [x, y] = factorsOf(factor, 2);
     return this.with(scale(this.form, [x, y, y]));
   }

@@ -8,6 +8,13 @@ test.each([
   ["sphere(0 / 0)", "The radius of sphere must be a finite number or a formula, not NaN."],
   ["sphere(1).translate()", "The offset of translate is missing. It must be three numbers"],
   ["sphere(1).translate(1, 2, 3)", "must be three numbers, such as [0, 1, 0], not 1."],
+  ["box(1, 2, 3)", "There are too many arguments. Write box([x, y, z])."],
+  ["roundedBox(1, 2, 3, 0.1)", "Write roundedBox([x, y, z], radius)."],
+  ["boxFrame(1, 2, 3, 0.1)", "Write boxFrame([x, y, z], thickness)."],
+  ["cylinder(1, 1, 4)", "Write cylinder(radius, height)."],
+  ["sphere(1).scale(1, 2, 1)", "Write scale([x, y, z])."],
+  ["circle(1).scale(1, 2)", "Write scale([x, y])."],
+  ["box(1).mirror('x', 'z')", 'Write mirror("xy").'],
   ["sphere(time * 2)", "Write `time.mul(2)` for `time * 2`"],
   ["sphere(1).color('reddish')", 'must be a colour, such as "#df4955" or [1, 0.5, 0], not "reddish".'],
   ["union(sphere(1), box(1))", "must be a list of one or more shapes, such as [a, b], not a shape."],
@@ -68,4 +75,8 @@ test("--view draws a scene's normals, and is refused for a shader", () => {
 
 test("a shader's path is not taken for a scene", async () => {
   await expect(compileScene("examples/02-sphere.glsl")).rejects.toThrow("For a shader, call `compileFile`.");
+});
+
+test("a shape's function can be given to `map`", () => {
+  expect(shapeOf("union([2, 4].map(box))").bounds().max).toEqual([2, 2, 2]);
 });

@@ -21,6 +21,7 @@ export const sceneMessages = {
   notPositive: mustBe("more than zero"),
   notVector: (what: string, given: unknown, length: number) =>
     mustBe(length === 2 ? "two numbers, such as [1, 0]" : "three numbers, such as [0, 1, 0]")(what, given),
+  surplus: (usage: string) => `There are too many arguments. Write ${usage}.`,
   notDirection: mustBe("a direction of some length"),
   notColor: mustBe('a colour, such as "#df4955" or [1, 0.5, 0]'),
   notShape: mustBe("a shape"),

@@ -1,6 +1,6 @@
 /** Solids with flat sides. They are centred on the origin, and their distances are exact. */
 import { FLOAT, VEC3 } from "../../ir/types.ts";
-import { direction, options, positive, size } from "../arguments.ts";
+import { direction, noSurplus, options, positive, size } from "../arguments.ts";
 import { AXES, centredExtent, exactExtent } from "../forms/extent.ts";
 import { createForm, primitive } from "../forms/form.ts";
 import { boxDistance, cornerDistance, greatest, least, offsetFromSegment, shared } from "../forms/functions.ts";
@@ -43,13 +43,17 @@ const halfSidesOf = (owner: string, sides: unknown): Scalar[] =>
   spread(`The sides of ${owner}`, sides).map((side) => half(size(`The sides of ${owner}`, side)));
 
 /** Takes full side lengths. */
-export function box(sides: Scalar | Vec3): Shape {
+export function box(sides: Scalar | Vec3): Shape;
+export function box(sides: Scalar | Vec3, ...surplus: unknown[]): Shape {
+  noSurplus("box([x, y, z])", surplus);
   const reach = halfSidesOf("box", sides);
   return new Shape(primitive("box", reach, centredExtent(...reach), (p, all, b) => boxDistance(p, b.vector(...all))));
 }
 
 /** A box whose edges are rounded off, within the same sides. */
-export function roundedBox(sides: Scalar | Vec3, radius: Scalar): Shape {
+export function roundedBox(sides: Scalar | Vec3, radius: Scalar): Shape;
+export function roundedBox(sides: Scalar | Vec3, radius: Scalar, ...surplus: unknown[]): Shape {
+  noSurplus("roundedBox([x, y, z], radius)", surplus);
   const reach = halfSidesOf("roundedBox", sides);
   const r = reach.reduce(min, size("The radius of roundedBox", radius));
   return new Shape(
@@ -68,7 +72,9 @@ const frameDistance = shared("frameDistance", { p: VEC3, halfSize: VEC3, bar: FL
 });
 
 /** The twelve edges of a box, as square bars. */
-export function boxFrame(sides: Scalar | Vec3, thickness: Scalar): Shape {
+export function boxFrame(sides: Scalar | Vec3, thickness: Scalar): Shape;
+export function boxFrame(sides: Scalar | Vec3, thickness: Scalar, ...surplus: unknown[]): Shape {
+  noSurplus("boxFrame([x, y, z], thickness)", surplus);
   const reach = halfSidesOf("boxFrame", sides);
   const bar = reach.reduce(min, half(size("The thickness of boxFrame", thickness)));
   return new Shape(

@@ -1,7 +1,7 @@
 /** Solids with curved sides. They are centred on the origin with y as their axis, and their distances are exact. */
 import type { Expr } from "../../ir/expr.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
-import { positive, size } from "../arguments.ts";
+import { noSurplus, positive, size } from "../arguments.ts";
 import { AXES, centredExtent, exactExtent } from "../forms/extent.ts";
 import { primitive } from "../forms/form.ts";
 import { cornerDistance, greatest, least, offsetFromSegment, shared } from "../forms/functions.ts";
@@ -65,7 +65,9 @@ const cylinderDistance = shared("cylinderDistance", { p: VEC3, radius: FLOAT, re
   cornerDistance(b.vector(p.swizzle("xz").length().sub(radius), p.y.abs().sub(reach)).named("beyond")),
 );
 
-export function cylinder(radius: Scalar, height: Scalar): Shape {
+export function cylinder(radius: Scalar, height: Scalar): Shape;
+export function cylinder(radius: Scalar, height: Scalar, ...surplus: unknown[]): Shape {
+  noSurplus("cylinder(radius, height)", surplus);
   const [r, reach] = [size("The radius of cylinder", radius), half(size("The height of cylinder", height))];
   return new Shape(
     primitive("cylinder", [r, reach], centredExtent(r, reach, r), (p, all) => cylinderDistance(p, ...all)),
