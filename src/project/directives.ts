@@ -83,20 +83,24 @@ function readValue(line: Cursor, typeName: string, size: number): number[] {
     : fail(messages.wrongNumberCount(typeName, numbers.length), line.spanFrom(start));
 }
 
+function readRange(line: Cursor, value: () => number[]): Pick<ProgramParameter, "min" | "max"> {
+  const start = line.token;
+  line.expect("{");
+  const min = value();
+  line.expect(",");
+  const max = value();
+  line.expect("}");
+  const reversed = min.findIndex((least, i) => least > max[i]);
+  return reversed < 0 ? { min, max } : fail(messages.reversedRange(min[reversed], max[reversed]), line.spanFrom(start));
+}
+
 function readUniform(line: Cursor): ProgramParameter {
   const typeName = line.word();
   const type = choose(UNIFORM_TYPES, typeName.text, typeName);
   const name = line.name().text;
   const value = (): number[] => readValue(line, typeName.text, sizeOf(type));
   const initial = line.accept("=") ? value() : undefined;
-  let range: Pick<ProgramParameter, "min" | "max"> = {};
-  if (line.accept("in")) {
-    line.expect("{");
-    const min = value();
-    line.expect(",");
-    range = { min, max: value() };
-    line.expect("}");
-  }
+  const range = line.accept("in") ? readRange(line, value) : {};
   return {
     name,
     type,

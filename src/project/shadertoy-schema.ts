@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { toDotPath } from "zod/v4/core";
 import english from "zod/v4/locales/en.js";
 import { fail } from "../diagnostics/diagnostic.ts";
+import { strayCharacter } from "../diagnostics/messages/preprocessor.ts";
 import * as messages from "../diagnostics/messages/project.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 
@@ -52,6 +53,9 @@ function parseJson(file: SourceFile): unknown {
   try {
     return JSON.parse(file.text.replace(/^\ufeff/, " "));
   } catch (error) {
+    // UTF-16 starts with its byte order mark, or else has a NUL in its first character.
+    const [foreign] = /[\0\ufffd]/.exec(file.text.slice(0, 2)) ?? [];
+    if (foreign) fail(strayCharacter(foreign), { file, start: 0, end: 0 });
     const { message } = error as SyntaxError;
     const start = faultIn(file.text, message);
     const reason = message.replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "").replace(/\s+/g, " ");

@@ -23,6 +23,14 @@ function nameOfPass({ type, name, outputs }: ShadertoyPass, position: number): s
   return byId?.startsWith("Buffer") ? byId : `Buffer ${letter}`;
 }
 
+const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\r\n]*/g;
+
+/** GLSL ES 1.00 has no line continuation, so a drawing in a comment could end in a backslash. */
+const withUncontinuedComments = ({ name, text }: SourceFile): SourceFile => ({
+  name,
+  text: text.replace(COMMENT, (comment) => comment.replace(/\\$/, " ")),
+});
+
 class ShadertoyProject {
   readonly passes = new Map<string, ShadertoyPass>();
   private readonly file: SourceFile;
@@ -62,8 +70,9 @@ class ShadertoyProject {
   }
 
   private compileAs(name: string, language: Language, warnings: readonly Diagnostic[]): CompiledPass {
-    const file = this.tab(name);
-    const preprocessed = preprocess([this.tab("Common"), file], {
+    const tabs = [this.tab("Common"), this.tab(name)];
+    const [common, file] = language.version === 100 ? tabs.map(withUncontinuedComments) : tabs;
+    const preprocessed = preprocess([common, file], {
       language,
       defines: this.options.defines ?? {},
       flags: ["HW_PERFORMANCE"],

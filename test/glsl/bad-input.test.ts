@@ -31,6 +31,7 @@ it.each([
     '{\n  "renderpass": [\n    { "type": None, "code": "" }] }',
     "3:15: error: This is not valid JSON: Unexpected token 'N'.",
   ],
+  [`\`\`\`glsl\n${CLEAN}\n\`\`\``, "If these are Markdown's fences"],
   ["", "has no `void mainImage"],
   ["<!DOCTYPE html>\n<html></html>", "Expected a type"],
   ["void mainimage(out vec4 o, vec2 p) {}", "Is `mainimage` misspelt?"],

@@ -134,6 +134,7 @@ describe("VS Code directives", () => {
     ['#iChannel0::WrapMode "clamp"', "not one of Clamp, Repeat, Mirror"],
     ["#iChannel0 duck.png", "Expected text in quotes"],
     ['#iChannel0 "gone.glsl"', "`gone.glsl` was not found"],
+    ["#iUniform vec2 v in { 1, vec2(2, 0) }", "This range runs backwards, from 1 to 0."],
     ["#iUniform vec3 v = vec3(1, 2)", "cannot be made of 2 numbers"],
     ['#iChannel0 "table.dds"', "DDS and KTX textures are not supported"],
     ['#iVertex "v.glsl"', "Vertex shaders are not supported"],

@@ -73,9 +73,17 @@ it("runs a shader from before WebGL 2, and says so", async () => {
   expect(warnings[0].message).toMatch(/WebGL 1.*`sample` is a reserved word/);
 });
 
+it("ends a comment at a backslash only in a shader from before WebGL 2", async () => {
+  const colorOf = async (code) => pixelOf((await load(file(shadertoyProject("site", code)))).passes[2]);
+  expect(await colorOf("// --\\\nfloat a = 3.;\no.x = a;")).toEqual([3, 0, 0, 0]);
+  expect(await colorOf("o.x = 2.; // --\\\no.x = 3.;\n")).toEqual([2, 0, 0, 0]);
+});
+
 it.each([
   [{ "s.json": '{\n"renderpass": [1 2]}' }, "s.json:2:18: error: This is not valid JSON"],
   [{ "s.json": JSON.stringify(site).slice(0, 200) }, "not valid JSON"],
+  [{ "s.json": Buffer.from("\ufeff{}", "utf16le").toString() }, "UTF-16 files must be saved as UTF-8"],
+  [{ "s.json": Buffer.from("{}", "utf16le").toString() }, "binary or UTF-16"],
   [file({ Error: "Shader not found" }), "an error from Shadertoy's API, not a shader: Shader not found"],
   [file({ name: "package" }), "at `shader.renderpass`, expected array"],
   [file({ renderpass: [{ type: "image", code: 1 }] }), "at `shader.renderpass[0].code`, expected string"],

@@ -21,6 +21,7 @@ export function strayCharacter(character: string): string {
   if (character === "#") {
     return "`#` must start its line. WebGL has no `#` and `##` operators to quote and paste in macros.";
   }
+  if (character === "`") return "GLSL has no backticks. If these are Markdown's fences, delete their lines.";
   if (/["'“”‘’]/.test(character)) return "GLSL has no strings or quotes.";
   const shown = /\p{C}/u.test(character) ? code : `\`${character}\` (${code})`;
   return `The character ${shown} can stand only in a comment.`;

@@ -43,6 +43,8 @@ export const unknownChoice = (name: string, choices: readonly string[]): string 
   `\`${name}\` is not one of ${choices.join(", ")}.`;
 export const wrongNumberCount = (type: string, count: number): string =>
   `A \`${type}\` cannot be made of ${count} numbers.`;
+export const reversedRange = (min: number, max: number): string =>
+  `This range runs backwards, from ${min} to ${max}. Write the least value first.`;
 
 export const damagedJson = (reason: string): string => `This is not valid JSON: ${reason}.`;
 export const notShadertoy = (place: string, reason: string): string =>
