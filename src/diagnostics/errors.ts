@@ -2,7 +2,7 @@ import { type Diagnostic, describeDiagnostic, fail, MarchlightError } from "./di
 import { tooManyErrors } from "./messages/reports.ts";
 import type { Span } from "./span.ts";
 
-const MOST_ERRORS = 20;
+export const MOST_ERRORS = 20;
 
 /** Made once, since one error may have any number of consequences and a stack trace is slow to take. */
 const CONSEQUENCE = new MarchlightError([]);

@@ -96,6 +96,9 @@ describe.runIf(hasChromium)("the studio's page", () => {
     await text(".cm-lintRange-error").toBe("oops");
     await expectColor(page, GREEN);
 
+    await retype(shader("vec4(oops)", "float f() { return wrong; }"));
+    await text(".tally").toBe("2 problems");
+
     const markup = '<img src="x" onerror="document.title=1">';
     await retype(`#error ${markup}\n${flat(RED)}`);
     await text(".remark.error").toContain("onerror");

@@ -94,6 +94,14 @@ test("a save keeps line ends, encoding, links and permissions", async () => {
   ]);
 });
 
+test("a deleted file comes back with its line ends and byte order mark", async () => {
+  const { build, save, path } = await opened({ "a.glsl": "\ufeff//a\r\n" });
+  await build();
+  rmSync(path("a.glsl"));
+  await save((await build()).files[0], "//a\n//b\n");
+  expect(readFileSync(path("a.glsl"), "utf8")).toBe("\ufeff//a\r\n//b\r\n");
+});
+
 test("a save changes no line end of a file that mixes them, and UTF-16 is named as the fault", async () => {
   const { build, save, path, write } = await opened({ "a.glsl": "//a\r\n//\n//b\n//\r\n//c" });
   await save((await build()).files[0], "//a\n//new\n//\n//b\n//\n//c");

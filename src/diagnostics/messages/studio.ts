@@ -70,3 +70,5 @@ export const badBounds = (): string => "Bounds are six numbers: x0, y0, z0, x1, 
 
 export const meshFacts = (triangles: number, size: readonly number[]): string =>
   `${triangles.toLocaleString("en-US")} triangles, ${size.map((side) => Number(side.toPrecision(3))).join(" × ")}`;
+
+export const tally = (count: number, most: number): string => `${count > most ? `More than ${most}` : count} problems`;

@@ -6,7 +6,8 @@ import { access, writeFile } from "node:fs/promises";
 import { fail } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/studio.ts";
 import { replaceFile } from "../../node/atomic.ts";
-import { isFile, readBytes } from "../../node/files.ts";
+import { isFile } from "../../node/files.ts";
+import type { Saving } from "../protocol.ts";
 
 /** UTF-16's too, as Latin-1 reads them, so that the compiler gets as far as saying what is wrong with such a file. */
 const BYTE_ORDER_MARK = /^(\ufeff|\xff\xfe|\xfe\xff)/;
@@ -18,8 +19,7 @@ export const digestOf = (data: string | Uint8Array): string => createHash("sha25
 /** Latin-1 gives every byte a character, so a file in any older encoding comes back as it was. */
 const encodingOf = (bytes: Buffer): BufferEncoding => (isUtf8(bytes) ? "utf8" : "latin1");
 
-export function readForEditing(path: string): { text: string; version: string } {
-  const bytes = readBytes(path);
+export function forEditing(bytes: Buffer): { text: string; version: string } {
   const text = bytes.toString(encodingOf(bytes));
   return { text: text.replace(BYTE_ORDER_MARK, "").replace(/\r\n?/g, "\n"), version: digestOf(bytes) };
 }
@@ -50,15 +50,15 @@ function encodeLike(model: Buffer, text: string, path: string): Buffer {
 /**
  * Replaces a file atomically, and gives its new version; or gives nothing, if its version is no longer `base`.
  * `sourceOf` says where the file is read from, which for an example is the package until it is first saved.
+ * A file that has been deleted comes back in the form of `lastSeen`.
  */
 export async function saveEdit(
-  path: string,
-  text: string,
-  base: string,
+  { path, text, base }: Saving,
   sourceOf: (path: string) => string,
+  lastSeen: Buffer,
 ): Promise<string | undefined> {
   const current = (): Buffer | undefined => (isFile(sourceOf(path)) ? readFileSync(sourceOf(path)) : undefined);
-  const bytes = encodeLike(current() ?? Buffer.alloc(0), text, path);
+  const bytes = encodeLike(current() ?? lastSeen, text, path);
   try {
     await replaceFile(path, async (draft) => {
       // A rename would replace even a file that is marked read-only.

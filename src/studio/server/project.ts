@@ -1,12 +1,12 @@
 import { relative, resolve, sep } from "node:path";
 import { fail, MarchlightError } from "../../diagnostics/diagnostic.ts";
 import * as messages from "../../diagnostics/messages/studio.ts";
-import { isFile } from "../../node/files.ts";
+import { isFile, readBytes } from "../../node/files.ts";
 import { isScenePath, type SourceOptions } from "../../node/source.ts";
 import type { Media } from "../../render/media.ts";
 import { queue } from "../../web/queue.ts";
 import { type Build, type Compiled, type Listing, type ProjectFile, problemOf, type Saving } from "../protocol.ts";
-import { readForEditing, saveEdit } from "./disk.ts";
+import { forEditing, saveEdit } from "./disk.ts";
 import type { Reader } from "./reader.ts";
 import { buildScene } from "./scene.ts";
 import { buildShader, withTabs } from "./shader.ts";
@@ -26,8 +26,8 @@ export class Project {
   private readonly entry: string;
   private readonly options: SourceOptions;
   private readonly watcher: Watcher;
-  /** The name of every file that has been part of it, by path. One that drops out may still have edits to save. */
-  private readonly members = new Map<string, string>();
+  /** Every file that has been part of it as last seen, by path. One that drops out may still have edits to save. */
+  private readonly members = new Map<string, { name: string; bytes: Buffer }>();
   /** The paths that the last good build read. */
   private used: readonly string[] = [];
   private readonly inTurn = queue();
@@ -60,7 +60,7 @@ export class Project {
     // An error stops the reading early, and the tabs must not come and go with it.
     for (const path of [this.entry, ...this.used, ...Object.keys(drafts)]) {
       const known = this.members.get(path);
-      if (known && !files.has(path)) files.set(path, this.open(path, known, true) as ProjectFile);
+      if (known && !files.has(path)) files.set(path, this.open(path, known.name, true) as ProjectFile);
     }
     const rest = [...files.values()].filter(({ path }) => path !== this.entry);
     const first = files.get(this.entry);
@@ -68,9 +68,9 @@ export class Project {
     return { ...made, revision, files: first ? [await withTabs(first, this.options), ...rest] : rest };
   }
 
-  save({ path, text, base }: Saving): Promise<string | undefined> {
-    if (!this.members.has(path)) fail(messages.notInProject(path));
-    return this.inTurn(() => saveEdit(path, text, base, this.sourceOf));
+  save(saving: Saving): Promise<string | undefined> {
+    const { bytes } = this.members.get(saving.path) ?? fail(messages.notInProject(saving.path));
+    return this.inTurn(() => saveEdit(saving, this.sourceOf, bytes));
   }
 
   private async make(name: string, reader: Reader): Promise<Compiled> {
@@ -86,8 +86,8 @@ export class Project {
     this.watcher.add(path);
     const source = this.sourceOf(path);
     if (!isFile(source)) return isNeeded && this.members.has(path) ? { path, name, text: "", version: "" } : undefined;
-    const file = { path, name, ...readForEditing(source) };
-    this.members.set(path, name);
-    return file;
+    const bytes = readBytes(source);
+    this.members.set(path, { name, bytes });
+    return { path, name, ...forEditing(bytes) };
   }
 }

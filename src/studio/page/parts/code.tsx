@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { MOST_ERRORS } from "../../../diagnostics/errors.ts";
 import * as messages from "../../../diagnostics/messages/studio.ts";
 import type { ProjectFile } from "../../protocol.ts";
 import { editor } from "../editor/editor.ts";
@@ -83,6 +84,7 @@ export const Code = (): JSX.Element => (
     <p id="editor-hint" hidden>
       Press Escape and then Tab to leave the editor.
     </p>
+    {problems.value.length > 1 && <p class="tally">{messages.tally(problems.value.length, MOST_ERRORS)}</p>}
     <Problems />
   </section>
 );
