@@ -30,9 +30,10 @@ export function isInside(folder: string, file: string): boolean {
 }
 
 export function readBytes(path: string): Buffer {
+  if (/^https?:\/\//.test(path)) fail(messages.isAddress(path));
   try {
     const stats = statSync(path);
-    if (!stats.isFile() && !stats.isFIFO()) throw new Error(messages.notAFile());
+    if (!stats.isFile() && !stats.isFIFO()) throw new Error(messages.notAFile(stats.isDirectory()));
     if (stats.size > MAX_SOURCE_MB * 2 ** 20) throw new Error(messages.fileTooLarge(MAX_SOURCE_MB));
     return readFileSync(path);
   } catch (error) {

@@ -82,6 +82,7 @@ export const sourceOfFile = (file: SourceFile, options: SourceOptions): ShaderSo
 /** Text, which reads no file but those that the options name or hold. */
 export function sourceFromText(text: string, options: TextOptions = {}): ShaderSource {
   checkKind("A shader's text", text, "a string");
+  if (/^[^\n;{]{1,1000}\.(glsl|frag|fsh?|json)$/i.test(text)) fail(messages.pathAsText(text));
   const { name = "shader", folder, includeFolders = [], mediaFolders = [], channels = {} } = checkOptions(options);
   const allowed = [folder ?? [], includeFolders, mediaFolders, Object.values(channels).filter(isFile)].flat();
   const mayRead = (path: string): boolean => allowed.some((place) => existsSync(place) && isInside(place, path));

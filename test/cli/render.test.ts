@@ -70,6 +70,12 @@ test.each([
   ["a.glsl -o a.glsl --format png", "The output would overwrite a.glsl, which is an input."],
   ["a.glsl --date 2024-02-31", "Expected now, or a date"],
   ["a.glsl -o a.tga", "Cannot tell the format of a.tga."],
+  ["a.glsl -o a.stl", "For a mesh, use `marchlight mesh`."],
+  ["a.glsl -o a.html", "use `marchlight export`."],
+  ["a.glsl --view steps", "use `marchlight inspect`."],
+  ["a.glsl keep.png", "For example: marchlight render shader.glsl --size 1920x1080 -o picture.png"],
+  [".", "Cannot read .: it is a folder."],
+  ["https://shaders.invalid/a.glsl", "Marchlight never uses the network"],
   ["a.glsl --size 1x1 -o keep.png/a.png", "Cannot write keep.png/a.png: "],
   ["a.glsl --channel 0=keep.png -o keep.png", "The output would overwrite keep.png"],
   ["a.glsl --channel 0=keep.png", "keep.png is damaged"],
@@ -120,4 +126,13 @@ test("every example compiles without a warning", () => {
   const examples = readdirSync("examples").filter((name) => name.endsWith(".glsl"));
   const { status, stderr } = workspace().run(`check ${examples.join(" ")}`, { cwd: "examples" });
   expect([status, stderr]).toEqual([0, examples.map((name) => `${name}: ok\n`).join("")]);
+});
+
+test("what a scene logs stays out of standard output", () => {
+  const { run } = workspace({
+    "a.ts": 'import { box } from "marchlight"; console.log("teeth"); console.dir(20); export default box(1);',
+  });
+  const { stdout, stderr } = run("render a.ts --size 2x1 --format rgba -o -");
+  expect([stdout.length, stderr]).toEqual([8, "teeth\n20\n"]);
+  expect(JSON.parse(run("check --json a.ts").stdout.toString()).ok).toBe(true);
 });

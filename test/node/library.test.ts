@@ -247,3 +247,6 @@ test("a parameter named result does not hide the return value", async () => {
   const fn = await compileFunction("float f(out float result) { result = 1.; return 2.; }", "f");
   expect(await fn.call()).toEqual({ result: 1, return: 2 });
 });
+
+test("a path in place of a shader's text is named as such", () =>
+  expect(compile("my shaders/a.glsl")).rejects.toThrow("To read a file, call `compileFile`"));

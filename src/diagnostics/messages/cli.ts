@@ -1,10 +1,26 @@
+const EXAMPLES: Readonly<Record<string, string>> = {
+  render: "shader.glsl --size 1920x1080 -o picture.png",
+  check: "shader.glsl scene.ts",
+  studio: "shader.glsl",
+  inspect: "shader.glsl --pixel 640,360",
+  mesh: "scene.ts -o part.stl",
+  export: "scene.ts -o page.html",
+};
+
+function otherCommandFor(path: string): string {
+  if (/\.(stl|obj|glb|3mf)$/i.test(path)) return " For a mesh, use `marchlight mesh`.";
+  return /\.(html|glsl|frag|wgsl)$/i.test(path) ? " For a page or a shader, use `marchlight export`." : "";
+}
+
+export const usage = (command: string): string =>
+  `For example: marchlight ${command} ${EXAMPLES[command]}\nAdd --help to list the options.`;
 export const expected = (form: string): string => `Expected ${form}.`;
 export const internal = (detail: string): string =>
   `This is a fault in Marchlight, not in your file. Please report it.\n${detail}`;
 export const timedOut = (seconds: number): string => `Stopped after ${seconds} s, as --timeout asks.`;
 export const interrupted = (): string => "Interrupted.";
 export const unknownExtension = (path: string, extensions: readonly string[]): string =>
-  `Cannot tell the format of ${path}. End its name in one of ${extensions.map((e) => `.${e}`).join(", ")}, or give --format.`;
+  `Cannot tell the format of ${path}. End its name in one of ${extensions.map((e) => `.${e}`).join(", ")}, or give --format.${otherCommandFor(path)}`;
 export const overwritesInput = (path: string): string =>
   `The output would overwrite ${path}, which is an input. Choose another with -o.`;
 export const binaryToTerminal = (): string =>

@@ -3,7 +3,13 @@ const PLACEHOLDERS = "--placeholder-media (placeholderMedia in the library)";
 
 export const cannotRead = (path: string, cause: string): string => `Cannot read ${path}: ${cause}.`;
 export const cannotWrite = (path: string, cause: string): string => `Cannot write ${path}: ${cause}.`;
-export const notAFile = (): string => "it is not a regular file";
+export const notAFile = (isFolder: boolean): string => (isFolder ? "it is a folder" : "it is not a regular file");
+
+export const isAddress = (address: string): string =>
+  `Marchlight never uses the network, so it cannot read ${address}. Save the shader as a file, and name that.`;
+
+export const pathAsText = (path: string): string =>
+  `\`${path}\` is a path, where a shader's text is wanted. To read a file, call \`compileFile\` or its like.`;
 export const fileTooLarge = (megabytes: number): string => `it is larger than ${megabytes} MB`;
 export const closedPipe = (): string => "the program that was reading it has closed the pipe";
 export const sceneIsNotShader = (path: string): string =>

@@ -13,7 +13,7 @@ export const sceneHostMessages = {
   notASceneFile: (path: string) =>
     `${path} is not a TypeScript or JavaScript file. For a shader, call \`compileFile\`.`,
   suggestion: (name: string) => `. Did you mean \`${name}\`?`,
-  viewOfShader: () => "--view is for scenes. A shader draws only its own colours.",
+  viewOfShader: () => "Here --view is for scenes. For a shader's steps, normals or depth, use `marchlight inspect`.",
   noSuchFunction: (name: string, suggestion: string) =>
     `The GLSL has no function \`${name}\` that takes one vec3 and returns a float or a vector.${suggestion}`,
   texturedFunction: (name: string) => `\`${name}\` reads a texture, and a scene has none to give it.`,
