@@ -1,12 +1,6 @@
 // The entry points for pages, in dist/browser/: minified, with their dependencies inside, so that they run as they are.
-import { readFileSync } from "node:fs";
 import { build } from "rolldown";
-
-/** The licences of the packages that a chunk has code from. */
-function noticeOf({ moduleIds }) {
-  const folders = new Set(moduleIds.flatMap((id) => /.*node_modules[\\/][^\\/]+/.exec(id) ?? []));
-  return [...folders].map((folder) => `/*! ${readFileSync(`${folder}/LICENSE`, "utf8")}*/`).join("\n");
-}
+import { bannerOf } from "./licences.mjs";
 
 export async function buildBrowser() {
   await build({
@@ -26,7 +20,7 @@ export async function buildBrowser() {
       dir: "dist/browser",
       chunkFileNames: "chunks/[name]-[hash].js",
       minify: true,
-      postBanner: noticeOf,
+      postBanner: ({ moduleIds }) => bannerOf(moduleIds),
       // All that a scene needs is one file, which compresses a tenth better than its parts. esbuild cannot group so.
       codeSplitting: { groups: [{ name: "core", test: /src[\\/](index|web[\\/](player|element))\.ts$/ }] },
     },

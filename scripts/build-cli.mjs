@@ -2,9 +2,8 @@
 // src/cli/launch.ts says why `render` is one script with its bytecode beside it.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { build } from "esbuild";
+import { bannerOf } from "./licences.mjs";
 
 const packageJson = JSON.parse(readFileSync("package.json", "utf8"));
 const { dependencies, optionalDependencies, peerDependencies } = packageJson;
@@ -32,9 +31,13 @@ const otherCommands = {
 };
 
 async function buildQuickRender() {
-  const { outputFiles } = await build({ ...asCommonJs, entryPoints: ["src/cli/quick-render.ts"], write: false });
-  const commander = dirname(createRequire(import.meta.url).resolve("commander"));
-  const notice = `/* This file includes commander.\n${readFileSync(join(commander, "LICENSE"), "utf8")}*/`;
+  const { outputFiles, metafile } = await build({
+    ...asCommonJs,
+    metafile: true,
+    entryPoints: ["src/cli/quick-render.ts"],
+    write: false,
+  });
+  const notice = bannerOf(Object.keys(metafile.inputs));
   const body = outputFiles[0].text
     .replaceAll(/\bimport\(/g, "importModule(")
     // ASCII loads as it is. Only comments and regular expressions hold anything else.

@@ -1,11 +1,12 @@
 // Bundles each entry point into dist/, with shared and lazily imported code in chunks, and writes the type declarations.
 //   node scripts/build.mjs [--no-types]
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildBrowser } from "./build-browser.mjs";
 import { buildCli, packages } from "./build-cli.mjs";
 import { buildStudio } from "./build-studio.mjs";
+import { licencesOf } from "./licences.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -20,8 +21,9 @@ const forNode = {
   logLevel: "warning",
 };
 
-await build({
+const { metafile } = await build({
   ...forNode,
+  metafile: true,
   entryPoints: [
     { in: "src/cli/program.ts", out: "node/commands" },
     "src/index.ts",
@@ -35,7 +37,7 @@ await build({
   splitting: true,
 });
 // The part of zod that is used is a hundredth of its package, so it is bundled.
-copyFileSync("node_modules/zod/LICENSE", "dist/zod-license.txt");
+writeFileSync("dist/licenses.txt", licencesOf(Object.keys(metafile.inputs)));
 await buildCli();
 await buildBrowser();
 await buildStudio();
