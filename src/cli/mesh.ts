@@ -68,8 +68,9 @@ async function mesh(file: string, flags: MeshFlags, signal: AbortSignal): Promis
     if (flags.verbose) say(`${cliMessages.backend(device.description)}\n${messages.meshing(field.name)}`);
     return field;
   };
-  const colors = flags.colors && MESH_FORMATS[format].hasColors;
-  const made = await withProgress((onProgress) => meshOnCpu(open, { ...flags, colors, signal, onProgress }));
+  const { hasColors, hasNormals: normals } = MESH_FORMATS[format];
+  const colors = flags.colors && hasColors;
+  const made = await withProgress((onProgress) => meshOnCpu(open, { ...flags, colors, normals, signal, onProgress }));
   const pieces = await fileOf(made, format);
   signal.throwIfAborted();
   if (path) await writeAtomically(path, pieces);

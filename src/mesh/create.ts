@@ -12,7 +12,7 @@ import { type Mesh, volumeOf } from "./mesh.ts";
 import { type MeshOptions, settingsOf } from "./options.ts";
 import { positionsOf } from "./positions.ts";
 import type { Surface } from "./surface.ts";
-import { wedgesOf } from "./wedges.ts";
+import { NO_WEDGES, wedgesOf } from "./wedges.ts";
 
 /** Bounds that were found too small grow so many times at most, before the solid counts as endless. */
 const MOST_GROWTHS = 6;
@@ -24,7 +24,7 @@ export async function createMesh(
   options: MeshOptions = {},
   stitcher: Stitcher = stitch,
 ): Promise<Mesh> {
-  const { resolution, tolerance, scale, colors, bounds: given, signal, onProgress } = settingsOf(options);
+  const { resolution, tolerance, scale, colors, normals, bounds: given, signal, onProgress } = settingsOf(options);
   const gridField = new GridField(field, colors);
   const batches = new Batches(device, field.bindings, signal);
 
@@ -40,7 +40,7 @@ export async function createMesh(
     return {
       positions,
       triangles,
-      wedges: await wedgesOf(surface, gridField, run),
+      wedges: normals || gridField.hasColor ? await wedgesOf(surface, gridField, run) : NO_WEDGES,
       bounds: boundsOfPoints(positions),
       volume: volumeOf(positions, triangles),
       cellSize: grid.cellSize * scale,

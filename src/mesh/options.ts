@@ -16,6 +16,8 @@ export interface MeshOptions extends Control {
   readonly scale?: number;
   /** Whether to keep the field's colours, at the cost of more triangles where they change. True by default. */
   readonly colors?: boolean;
+  /** @internal False for a file that stores none. Unless there are colours, the mesh then has no wedges. */
+  readonly normals?: boolean;
 }
 
 export const MESH_DEFAULTS = { resolution: 256, tolerance: 0.05 } as const;
@@ -32,6 +34,7 @@ export function settingsOf(options: MeshOptions): Settings {
     tolerance = MESH_DEFAULTS.tolerance,
     scale = 1,
     colors = true,
+    normals = true,
     bounds,
   } = options;
   if (bounds && !isBox(bounds)) fail(messages.badBounds());
@@ -41,5 +44,6 @@ export function settingsOf(options: MeshOptions): Settings {
     tolerance: checkRange("tolerance", tolerance, 0, 4),
     scale: checkRange("scale", scale, 1e-6, 1e6),
     colors,
+    normals,
   };
 }

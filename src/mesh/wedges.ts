@@ -33,6 +33,12 @@ const shading = (field: GridField): BatchFunction => ({
   },
 });
 
+export const NO_WEDGES: Wedges = {
+  triangles: new Uint32Array(),
+  vertices: new Uint32Array(),
+  normals: new Float32Array(),
+};
+
 /** A fractal has three wedges a vertex, so no array is kept that the result does not need. */
 export async function wedgesOf(surface: Surface, field: GridField, run: RunBatch): Promise<Wedges> {
   const { triangles, leaders } = groupCorners(surface);

@@ -50,9 +50,16 @@ test.each(["obj", "glb", "3mf"])("%s keeps colours, and their border within a ce
 });
 
 test("GLB passes the Khronos validator, with colours and without", async () => {
-  for (const each of [mesh, await meshOf(block, { resolution: 32, colors: false }, paint)]) {
+  const inManyPieces = await meshOf(block, { resolution: 96, tolerance: 0 }, paint);
+  for (const each of [mesh, inManyPieces, await meshOf(block, { resolution: 32, colors: false }, paint)]) {
     expect((await validateBytes(await encodeMesh(each, "glb"))).issues.messages).toEqual([]);
   }
+});
+
+test.each(["stl", "3mf"])("%s is the same without the normals that it does not store", async (format) => {
+  const [full, bare] = await Promise.all([true, false].map((normals) => meshOf(block, { resolution: 32, normals })));
+  expect(bare.wedges.normals).toHaveLength(0);
+  expect(await encodeMesh(bare, format)).toEqual(await encodeMesh(full, format));
 });
 
 test("3MF is in millimetres, and is placed in the positive octant", async () => {

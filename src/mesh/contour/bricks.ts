@@ -3,7 +3,7 @@ import * as messages from "../../diagnostics/messages/mesh.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { INT } from "../../ir/types.ts";
 import { type Arguments, type BatchFunction, bufferOf, type RunBatch, uniformOf } from "../batch.ts";
-import { type Point, pointOf } from "../field.ts";
+import type { Point } from "../field.ts";
 import { bitsOf, type GridField } from "../grid.ts";
 import { MESH_LIMITS } from "../limits.ts";
 import { List } from "../list.ts";
@@ -86,10 +86,9 @@ const signs = (field: GridField): BatchFunction => ({
 
 /**
  * Descends an octree to the bricks that may hold surface, and follows the surface into any neighbour that the octree
- * missed. So the result is closed, whatever the field claims about distances.
+ * missed. So the result is closed, whatever the field claims about distances. `counts` is the grid's size in bricks.
  */
-export async function findBricks(field: GridField, cells: Point, run: RunBatch): Promise<Bricks> {
-  const counts = pointOf((axis) => Math.ceil(cells[axis] / BRICK));
+export async function findBricks(field: GridField, counts: Point, run: RunBatch): Promise<Bricks> {
   const bricks = new Bricks();
   const seenBits = new Uint8Array(keyOf(0, 0, counts[2]) / 8);
   const waiting: number[] = [];
@@ -99,15 +98,39 @@ export async function findBricks(field: GridField, cells: Point, run: RunBatch):
   };
   for await (const leaves of descend(field, counts, run)) {
     leaves.forEach(follow);
-    while (waiting.length > 0) {
-      const keys = Int32Array.from(waiting.splice(-NODES_PER_BATCH));
-      const rows = new Int32Array(await run(signs(field), ROWS * keys.length, [[NODES, keys]]));
-      keys.forEach((key, i) => {
-        if (followFaces(rows, i * ROWS, key, follow)) bricks.add(key, rows.subarray(i * ROWS, (i + 1) * ROWS));
-      });
-    }
+    while (waiting.length > 0) await addCrossed(bricks, field, waiting.splice(-NODES_PER_BATCH), run, follow);
   }
   return bricks;
+}
+
+/** Those of some bricks that the surface passes through. */
+export async function bricksAmong(field: GridField, keys: readonly number[], run: RunBatch): Promise<Bricks> {
+  const bricks = new Bricks();
+  await addCrossed(bricks, field, await touching(field, keys, 1, run), run, () => {});
+  return bricks;
+}
+
+async function addCrossed(
+  bricks: Bricks,
+  field: GridField,
+  keys: readonly number[],
+  run: RunBatch,
+  follow: (key: number) => void,
+): Promise<void> {
+  const rows = new Int32Array(await run(signs(field), ROWS * keys.length, [[NODES, Int32Array.from(keys)]]));
+  keys.forEach((key, i) => {
+    if (followFaces(rows, i * ROWS, key, follow)) bricks.add(key, rows.subarray(i * ROWS, (i + 1) * ROWS));
+  });
+}
+
+/** The nodes that may hold surface. */
+async function touching(field: GridField, nodes: readonly number[], side: number, run: RunBatch): Promise<number[]> {
+  const given: Arguments = [
+    [NODES, Int32Array.from(nodes)],
+    [NODE_SIDE, Int32Array.of(side)],
+  ];
+  const kept = new Int32Array(await run(mayTouch(field), nodes.length, given));
+  return nodes.filter((_, i) => kept[i]);
 }
 
 /** The octree's leaves, a batch at a time. It goes depth first, since a field that understates keeps every node. */
@@ -118,14 +141,7 @@ async function* descend(field: GridField, counts: Point, run: RunBatch): AsyncGe
     const { parents, side } = top;
     let nodes = childrenOf(parents.splice(-NODES_PER_BATCH / 8), side, counts);
     if (parents.length > 0) stack.push(top);
-    if (side === 1 || side * TOP_NODES <= rootSide) {
-      const given: Arguments = [
-        [NODES, Int32Array.from(nodes)],
-        [NODE_SIDE, Int32Array.of(side)],
-      ];
-      const kept = new Int32Array(await run(mayTouch(field), nodes.length, given));
-      nodes = nodes.filter((_, i) => kept[i]);
-    }
+    if (side === 1 || side * TOP_NODES <= rootSide) nodes = await touching(field, nodes, side, run);
     if (side === 1) yield nodes;
     else stack.push({ parents: nodes, side: side / 2 });
   }

@@ -6,14 +6,15 @@ import type { Mesh } from "../mesh.ts";
 
 interface Format {
   readonly hasColors: boolean;
+  readonly hasNormals: boolean;
   load(): Promise<{ encode(mesh: Mesh): Iterable<Uint8Array> }>;
 }
 
 export const MESH_FORMATS = {
-  stl: { hasColors: false, load: () => import("./stl.ts") },
-  obj: { hasColors: true, load: () => import("./obj.ts") },
-  glb: { hasColors: true, load: () => import("./glb.ts") },
-  "3mf": { hasColors: true, load: () => import("./3mf.ts") },
+  stl: { hasColors: false, hasNormals: false, load: () => import("./stl.ts") },
+  obj: { hasColors: true, hasNormals: true, load: () => import("./obj.ts") },
+  glb: { hasColors: true, hasNormals: true, load: () => import("./glb.ts") },
+  "3mf": { hasColors: true, hasNormals: false, load: () => import("./3mf.ts") },
 } as const satisfies Record<string, Format>;
 
 export type MeshFormat = keyof typeof MESH_FORMATS;
