@@ -1,3 +1,5 @@
+import { fail } from "../diagnostics/diagnostic.ts";
+import { lost } from "../diagnostics/messages/gpu.ts";
 import type { Pass } from "../ir/program.ts";
 import type { Texels } from "../render/device.ts";
 import type { FrameState, Size } from "../render/state.ts";
@@ -46,7 +48,8 @@ export class Director {
   private frame = 0;
   private isStale = true;
   private changedAt = 0;
-  private isStopped = false;
+  /** Once it has stopped, a frame that is under way must leave the canvas alone. */
+  private readonly life = new AbortController();
   private request: number | undefined;
   /** Whether it was woken since the last refresh began, perhaps after that had found nothing to draw. */
   private isWoken = false;
@@ -101,7 +104,7 @@ export class Director {
 
   /** The next frame, at full resolution. With feedback it is drawn too, so that the picture is the one that those buffers lead to. */
   capture(): Promise<Capture> {
-    return this.inTurn(async () => {
+    return this.readInTurn(async () => {
       const { size } = this.hand.viewport;
       if (this.projector.feedback.length === 0) return { size, state: this.nextState(size), buffers: new Map() };
       const buffers = await this.projector.readFeedback(size);
@@ -113,9 +116,10 @@ export class Director {
 
   /** Finishes the still now, seen or not. */
   snapshot(): Promise<ImageData> {
-    return this.inTurn(async () => {
+    return this.readInTurn(async () => {
       const { size } = this.hand.viewport;
-      if (this.isStale || this.projector.isDirect || !isSameSize(size, this.last?.size)) await this.drawNew(size, true);
+      if (this.isStale || this.projector.isDirect || !isSameSize(size, this.last?.size))
+        await this.drawNew(size, { isKept: true });
       for (let next = this.nextSample(); next; next = this.nextSample()) await this.draw(next);
       return this.projector.readPicture();
     });
@@ -123,9 +127,18 @@ export class Director {
 
   /** Resolves when the screen is free for another. */
   stop(): Promise<void> {
-    this.isStopped = true;
+    this.life.abort();
     this.still?.abort();
     return this.inTurn(async () => this.projector.dispose());
+  }
+
+  private get isStopped(): boolean {
+    return this.life.signal.aborted;
+  }
+
+  /** A lost context reads as zeros, which would pass for a picture. */
+  private readInTurn<T>(job: () => Promise<T>): Promise<T> {
+    return this.inTurn(job).finally(() => this.projector.screen.isLost() && fail(lost("WebGL2")));
   }
 
   /** Does one refresh's work, and says whether there may be more. */
@@ -133,7 +146,9 @@ export class Director {
     const { governor, hand, last } = this;
     if (this.isStopped || this.projector.screen.isLost()) return false;
     if (!last || this.isStale || (hand.isPlaying() && this.projector.show.isAnimated)) {
-      const ms = await this.drawNew(scaled(hand.viewport.size, governor?.movingScale ?? 1));
+      const ms = await this.drawNew(scaled(hand.viewport.size, governor?.movingScale ?? 1), {
+        signal: this.life.signal,
+      });
       // A driver finishes compiling in the first frame, whose time therefore says nothing.
       if (last) governor?.recordMoving(ms);
       else if (governor) this.isStale = true;
@@ -170,14 +185,14 @@ export class Director {
     return { ...given, frame: this.frame, timeDelta: elapsed > 0 ? elapsed : 1 / 60 };
   }
 
-  private drawNew(size: Size, isKept = false): Promise<number> {
+  private drawNew(size: Size, how?: Pick<Frame, "isKept" | "signal">): Promise<number> {
     const { hand, projector } = this;
     // Shaders fill their buffers in frame 0, and a new size has emptied them.
     if (projector.feedback.length > 0 && !isSameSize(size, projector.size)) this.frame = 0;
     this.isStale = false;
     const state = this.nextState(size);
     if (hand.isPlaying() || projector.feedback.length > 0) this.frame++;
-    return this.draw({ state, size, sample: 0, pass: hand.pass(), isKept });
+    return this.draw({ state, size, sample: 0, pass: hand.pass(), ...how });
   }
 
   private async draw(frame: Frame): Promise<number> {

@@ -83,7 +83,7 @@ export class Projector implements Resource {
     if (pass) await drawTo().then(() => this.showPass(playback.imageOf(pass)));
     else if (sample > 0) await drawTo(images[2]).then(() => this.blend(sample));
     else await drawTo(images[0]);
-    await screen.show(this.images[0]);
+    await screen.show(this.images[0], signal);
   }
 
   readPicture(): Promise<ImageData> {

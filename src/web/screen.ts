@@ -14,7 +14,7 @@ export interface Screen {
   /** Has `draw` paint the canvas itself, which saves a copy but leaves no image to read. It resolves as `show` does. */
   showDirectly?(size: Size, draw: (target: DeviceImage) => Promise<void>): Promise<void>;
   /** Gives the canvas an 8-bit image's size and content. Resolves when all the work behind it is done. */
-  show(image: DeviceImage): Promise<void>;
+  show(image: DeviceImage, signal?: AbortSignal): Promise<void>;
 }
 
 export function webGlScreenOf(gl: WebGL2RenderingContext): Screen & { readonly device: WebGlDevice } {

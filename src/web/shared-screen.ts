@@ -1,6 +1,5 @@
 /** One WebGL2 context for all the canvases that cannot have their own. Each is sent copies of its pictures. */
 import { CONTEXT_ATTRIBUTES } from "../render/webgl/device.ts";
-import { fit } from "../render/webgl/image.ts";
 import { type Screen, webGlScreenOf } from "./screen.ts";
 
 const easel = document.createElement("canvas");
@@ -18,11 +17,13 @@ export function openSharedScreen(canvas: HTMLCanvasElement, signal?: AbortSignal
   return {
     ...screen,
     showDirectly: undefined,
-    async show(image) {
+    async show(image, frameSignal) {
       // Copying before the picture is finished could block the page.
       await screen.device.finished();
+      frameSignal?.throwIfAborted();
       screen.device.present(image);
-      fit(canvas, image.shape);
+      // This also resets whatever the page has done to the context.
+      Object.assign(canvas, { width: easel.width, height: easel.height });
       context.drawImage(easel, 0, 0);
     },
   };

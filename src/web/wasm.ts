@@ -17,8 +17,9 @@ export function openWasmScreen(canvas: HTMLCanvasElement): Screen {
     // It draws in slices, between which the page runs.
     longestMs: Infinity,
     isLost: () => false,
-    async show(image) {
+    async show(image, signal) {
       const pixels = await imageDataOf(image);
+      signal?.throwIfAborted();
       fit(canvas, pixels);
       context.putImageData(pixels, 0, 0);
     },

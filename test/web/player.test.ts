@@ -308,6 +308,49 @@ describe.runIf(hasChromium)("a player", () => {
     await expect.poll(topRow, PATIENT).toEqual(expected(255));
   });
 
+  test("on the shared context, follows a resize, minds nothing that the page drew before, and lets go", async () => {
+    const page = await open();
+    await page.evaluate(async () => {
+      Object.assign(canvas, { width: 64, height: 48 }).getContext("2d").translate(20, 0);
+      globalThis.player = mount(canvas, shader("floor(p) / 255., 0"), { adaptive: false, autoplay: false });
+      await next(player, "frame");
+    });
+    expect(await seenAt(page, 25, 7)).toEqual([25, 40, 0]);
+    const snapped = await page.evaluate(async () => {
+      canvas.style.height = "90px";
+      await next(player, "frame", ({ height }) => height === 90);
+      return pixel(await player.snapshot(), 5, 7);
+    });
+    expect([await seenAt(page, 5, 7), snapped]).toEqual(Array(2).fill([5, 82, 0]));
+    const left = await page.evaluate(async () => {
+      const { fenceSync } = WebGL2RenderingContext.prototype;
+      await new Promise((resolve) => {
+        WebGL2RenderingContext.prototype.fenceSync = function (...given) {
+          resolve();
+          return fenceSync.apply(this, given);
+        };
+        player.seek(1);
+      });
+      player.dispose();
+      await refreshes(10);
+      return [canvas.height, canvas.getContext("2d").getImageData(5, 5, 1, 1).data[3]];
+    });
+    expect(left).toEqual([48, 0]);
+  });
+
+  test("refuses a snapshot while its context is lost", async () => {
+    const page = await open();
+    const refusals = await page.evaluate(async () => {
+      const player = mount(canvas, shader("1, 0, 0"));
+      await next(player, "frame");
+      const attempt = () => player.snapshot().then(String, (error) => error.message);
+      const lost = next(canvas, "webglcontextlost");
+      canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+      return [await attempt(), await lost.then(attempt)];
+    });
+    expect(refusals).toEqual(Array(2).fill(expect.stringContaining("The WebGL2 device was lost")));
+  });
+
   test("fetches a level of includes at a time, and minds no failure of one that turns out not to be needed", async () => {
     const parts = Array.from({ length: 50 }, (_, i) => `part${i}.glsl`);
     for (const [i, part] of parts.entries()) files.set(`/${part}`, `\ufeff#define PART${i} ${i}.\r\n`);
