@@ -1,5 +1,5 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import * as messages from "../diagnostics/messages/scene.ts";
 import { between, direction, oneOf, options, positive } from "./arguments.ts";
 import { AXES, type Box, cornersOf, EVERYWHERE } from "./forms/extent.ts";
 import { add, div, hypot, mul, sub } from "./formula/arithmetic.ts";
@@ -77,7 +77,7 @@ export function cameraOf(how: CameraOptions, subject: Box | undefined): Camera {
     "The camera's position",
     given.position ?? AXES.map((axis) => add(target[axis], framing * VANTAGE[axis])),
   );
-  if (focusOf({ position, target }) === 0) fail(sceneMessages.cameraAtTarget());
+  if (focusOf({ position, target }) === 0) fail(messages.cameraAtTarget());
 
   const [[focus], eye, aim] = [[focusOf({ position, target })], position, target].map((values) =>
     evaluate(values, START),

@@ -1,5 +1,5 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import * as messages from "../diagnostics/messages/scene.ts";
 import { between, noSurplus, options, size, TINY } from "./arguments.ts";
 import type { Color } from "./color.ts";
 import { morph, round, shell } from "./forms/deform.ts";
@@ -121,13 +121,13 @@ export abstract class Figure {
     noSurplus('mirror("xy")', surplus);
     const known: readonly string[] = AXIS_NAMES.slice(0, this.dimensions);
     const indices = typeof axes === "string" ? Array.from(axes, (letter) => known.indexOf(letter)) : [];
-    if (indices.length === 0 || indices.includes(-1)) fail(sceneMessages.notAxes("The argument of mirror", axes));
+    if (indices.length === 0 || indices.includes(-1)) fail(messages.notAxes("The argument of mirror", axes));
     return this.with(indices.reduce((form, axis) => mirror(form, axis), this.form));
   }
 
   /** Paints the whole shape, over any colours that its parts have. */
   color(color: ByPosition<Color>): this {
-    return this.material({ color: color ?? fail(sceneMessages.notColor("The color", color)) });
+    return this.material({ color: color ?? fail(messages.notColor("The color", color)) });
   }
 
   material(material: Material): this {
@@ -145,18 +145,17 @@ export abstract class Figure {
 }
 
 function checkOperands(owner: string, shapes: readonly Figure[]): void {
-  if (!Array.isArray(shapes) || shapes.length === 0)
-    fail(sceneMessages.notShapes(`The first argument of ${owner}`, shapes));
+  if (!Array.isArray(shapes) || shapes.length === 0) fail(messages.notShapes(`The first argument of ${owner}`, shapes));
   for (const [i, shape] of shapes.entries()) {
-    if (!(shape instanceof Figure)) fail(sceneMessages.notShape(`Operand ${i + 1} of ${owner}`, shape));
-    if (shape.dimensions !== shapes[0].dimensions) fail(sceneMessages.mixedDimensions(owner));
+    if (!(shape instanceof Figure)) fail(messages.notShape(`Operand ${i + 1} of ${owner}`, shape));
+    if (shape.dimensions !== shapes[0].dimensions) fail(messages.mixedDimensions(owner));
   }
 }
 
 function jointOf(owner: string, join: JoinOptions): Pick<Pending, "joint" | "width"> {
-  if (join instanceof Figure) fail(sceneMessages.notOptions(`The second argument of ${owner}`, join));
+  if (join instanceof Figure) fail(messages.notOptions(`The second argument of ${owner}`, join));
   const { blend, chamfer } = options(owner, join, ["blend", "chamfer"]);
-  if (blend !== undefined && chamfer !== undefined) fail(sceneMessages.blendAndChamfer(owner));
+  if (blend !== undefined && chamfer !== undefined) fail(messages.blendAndChamfer(owner));
   const joint = chamfer === undefined ? "blend" : "chamfer";
   const given = scalar(`The ${joint} of ${owner}`, blend ?? chamfer ?? 0);
   return { joint: size(`The ${joint} of ${owner}`, given) === 0 ? "sharp" : joint, width: given };
@@ -178,7 +177,7 @@ const combine =
       lengthOf(shape) && (i === 0 || (commutes && joint === "sharp")) ? shape.node : shape.form,
     );
     const count = operands.reduce((sum, node) => sum + (isPending(node) ? node.count : node.leaves), 0);
-    if (count > MOST_LEAVES) fail(sceneMessages.tooMany(MOST_LEAVES));
+    if (count > MOST_LEAVES) fail(messages.tooMany(MOST_LEAVES));
     return shapes[0].with({ operation, joint, width, operands, count });
   };
 

@@ -13,7 +13,7 @@ import { rotateBy, scale, translate } from "./forms/transform.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { paintEvenly } from "./material.ts";
 import type { Scene } from "./scene.ts";
-import { TUNING } from "./tuning.ts";
+import * as tuning from "./tuning.ts";
 
 /** A member as a core, and the sum of the placements and even coats of paint around that. */
 interface Peeled extends Member, Placement {
@@ -61,12 +61,12 @@ function wrappedAlike(all: readonly Peeled[]): Member[] {
 }
 
 function hasManyStructures(members: readonly Member[]): boolean {
-  const stride = Math.ceil(members.length / TUNING.sampledMembers);
-  const sampled = members.length > TUNING.mostStructures ? members.filter((_, i) => i % stride === 0) : [];
-  return new Set(sampled.map(({ form }) => describe(form).structure)).size > TUNING.mostStructures;
+  const stride = Math.ceil(members.length / tuning.sampledMembers);
+  const sampled = members.length > tuning.mostStructures ? members.filter((_, i) => i % stride === 0) : [];
+  return new Set(sampled.map(({ form }) => describe(form).structure)).size > tuning.mostStructures;
 }
 
-const isLarge = ({ leaves }: Form): boolean => leaves >= TUNING.leastNestedLeaves;
+const isLarge = ({ leaves }: Form): boolean => leaves >= tuning.leastNestedLeaves;
 
 /** The large forms that are used more than once, and those inside their wrappers. Their code is written only once. */
 function sharedIn(root: Form): Set<Form> {
@@ -98,7 +98,7 @@ function rearrangedWhole(root: Form): Form {
       } else flat.push(peeled);
     };
     if (members.some(({ form }) => isLarge(form))) for (const member of members) take({ ...BARE, ...member });
-    return unions >= TUNING.leastNestedUnions ? flat : undefined;
+    return unions >= tuning.leastNestedUnions ? flat : undefined;
   };
 
   const rearranged = (form: Form): Form => {

@@ -1,5 +1,5 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import * as messages from "../diagnostics/messages/scene.ts";
 import { between, flag, oneOf, options, positive, size, whole } from "./arguments.ts";
 import { type Camera, type CameraOptions, cameraOf } from "./camera.ts";
 import { type Color, color } from "./color.ts";
@@ -9,7 +9,7 @@ import type { Form } from "./forms/form.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { directionalLight, isLight, type Light, sky } from "./lights.ts";
 import { type Shape, solid } from "./shape.ts";
-import { TUNING } from "./tuning.ts";
+import * as tuning from "./tuning.ts";
 
 export interface SceneOptions {
   readonly shape: Shape;
@@ -95,7 +95,7 @@ export class Scene {
   /** @internal */
   constructor(given: SceneOptions) {
     const { lights = [directionalLight(), sky()], background } = options("scene", given, KNOWN);
-    if (!Array.isArray(lights) || !lights.every(isLight)) fail(sceneMessages.notLights("The scene's lights", lights));
+    if (!Array.isArray(lights) || !lights.every(isLight)) fail(messages.notLights("The scene's lights", lights));
     this.shape = solid("The scene's shape", given.shape);
     this.form = normalized(this.shape.form);
     this.parts = splitPlanes(this.form);
@@ -107,7 +107,7 @@ export class Scene {
     this.shadows = shadows && { softness: between("The softness of shadows", shadows.softness ?? 0.09, 0, 1) };
     const occlusion = effect("occlusion", given.occlusion, ["radius", "strength"]);
     this.occlusion = occlusion && {
-      radius: positive("The radius of occlusion", occlusion.radius ?? TUNING.band * this.camera.sceneSize),
+      radius: positive("The radius of occlusion", occlusion.radius ?? tuning.band * this.camera.sceneSize),
       strength: size("The strength of occlusion", occlusion.strength ?? 1),
     };
     const fog = effect("fog", given.fog, ["density", "color"]);
@@ -123,7 +123,7 @@ export class Scene {
     this.toneMapping = flag("The scene's toneMapping", given.toneMapping ?? true);
     this.isEncoded = oneOf("The encoding", given.encoding ?? "srgb", ["srgb", "linear"]) === "srgb";
     this.samples = whole("The scene's samples", given.samples ?? 4, 1, 256);
-    this.steps = whole("The scene's steps", given.steps ?? TUNING.viewSteps, 1, 100_000);
+    this.steps = whole("The scene's steps", given.steps ?? tuning.viewSteps, 1, 100_000);
   }
 
   toString(): string {

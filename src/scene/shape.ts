@@ -1,5 +1,5 @@
 import { fail } from "../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../diagnostics/messages/scene.ts";
+import * as messages from "../diagnostics/messages/scene.ts";
 import { callable, direction, noSurplus, options, positive, size, whole } from "./arguments.ts";
 import { Figure } from "./figure.ts";
 import { displace, wind } from "./forms/deform.ts";
@@ -42,7 +42,7 @@ const MOST_COPIES = 1_000_000;
 function repeated(form: Form, spacing: unknown, given: RepeatOptions, dimensions: number): Form {
   const { count = Infinity } = options("repeat", given, ["count"]);
   const counts = typeof count === "number" ? Array(dimensions).fill(count) : count;
-  if (counts?.length !== dimensions) fail(sceneMessages.notVector("The count of repeat", count, dimensions));
+  if (counts?.length !== dimensions) fail(messages.notVector("The count of repeat", count, dimensions));
   return spread("The spacing of repeat", spacing, dimensions).reduce((copies: Form, step, axis) => {
     if (counts[axis] !== Infinity) whole("The count of repeat", counts[axis], 1, MOST_COPIES);
     if (step === 0 || counts[axis] === 1) return copies;
@@ -128,7 +128,7 @@ export class Shape extends Figure {
     const estimate = (key: keyof Steepness): Scalar => {
       if (derived[key] !== Infinity) return derived[key];
       sampled ??= sampleSteepness(probeOf(routine), cornersOf(this.form.extent));
-      return sampled?.[key] ?? fail(sceneMessages.noSlope("The function of displace"));
+      return sampled?.[key] ?? fail(messages.noSlope("The function of displace"));
     };
     return this.with(
       displace(this.form, routine, {
@@ -212,5 +212,5 @@ export class Shape2D extends Figure {
 /** Checks what a user gave as a solid. */
 export function solid(what: string, given: unknown): Shape {
   if (given instanceof Shape) return given;
-  return fail(given instanceof Shape2D ? sceneMessages.flatShape(what) : sceneMessages.notShape(what, given));
+  return fail(given instanceof Shape2D ? messages.flatShape(what) : messages.notShape(what, given));
 }

@@ -15,7 +15,7 @@ import { pictureOf } from "../scene/picture/render.ts";
 import type { View } from "../scene/picture/views.ts";
 import { type Scene, sceneOf } from "../scene/scene.ts";
 import type { Shape } from "../scene/shape.ts";
-import { TUNING } from "../scene/tuning.ts";
+import * as tuning from "../scene/tuning.ts";
 import type { FileOptions } from "./fetch.ts";
 
 /** A string is a shader's text, or Shadertoy's JSON. A URL is the address of either, or of a scene's module. */
@@ -76,7 +76,7 @@ async function showOfScene(given: Scene | Shape, { view }: LoadOptions): Promise
   const options = { view, freeCamera: true };
   // A few shapes make no groups, so their page does without the code for those.
   const compiled: SceneProgram =
-    scene.form.leaves < TUNING.leastMembers
+    scene.form.leaves < tuning.leastMembers
       ? pictureOf(scene, new Fields(), options)
       : (await import("../scene/picture/program.ts")).compileScene(scene, options);
   const program = playableOf(compiled, async () => (await import("./wasm.ts")).openWasmDevice());

@@ -1,4 +1,4 @@
-/** About scene files, queries and GLSL shapes. They stand apart because a page loads all of `sceneMessages`. */
+/** About scene files, queries and GLSL shapes. */
 import { mustBe, show } from "./scene.ts";
 
 export const sceneHostMessages = {

@@ -1,7 +1,7 @@
 import { wordOfFloat } from "../../ir/words.ts";
 import type { GridUniforms } from "../../scene/field/grid.ts";
 import { BRANCHING } from "../../scene/field/prune.ts";
-import { TUNING } from "../../scene/tuning.ts";
+import * as tuning from "../../scene/tuning.ts";
 
 export interface GridLayout {
   readonly origin: readonly number[];
@@ -19,13 +19,13 @@ function finestLayout(members: number, [wantedBand, slack, ...corners]: readonly
   const spans = [0, 1, 2].map((axis) => corners[axis + 3] - corners[axis]);
   // A flat group has no volume to share out, so its thin side counts as a fair share of the longest.
   const thinnest = (Math.max(...spans) || 1) / members;
-  const wantedCells = Math.max(TUNING.cellsPerMember * members, TUNING.leastCells);
+  const wantedCells = Math.max(tuning.cellsPerMember * members, tuning.leastCells);
   for (let side = Math.cbrt(productOf(spans.map((span) => Math.max(span, thinnest))) / wantedCells); ; side *= 1.1) {
-    const band = wantedBand + TUNING.freeStep * side;
+    const band = wantedBand + tuning.freeStep * side;
     const margin = 1.01 * band * slack;
     const size = spans.map((span) => Math.max(Math.ceil((span + 2 * margin) / side), 1));
     const layout = { origin: corners.slice(0, 3).map((low) => low - margin), side, size, band };
-    if (!(cellCountOf(layout) > Math.min(TUNING.mostCells, TUNING.marginGrowth * wantedCells))) return layout;
+    if (!(cellCountOf(layout) > Math.min(tuning.mostCells, tuning.marginGrowth * wantedCells))) return layout;
   }
 }
 

@@ -2,7 +2,7 @@ import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
 import { MEMBERS } from "../../scene/field/members.ts";
 import { BRANCHING, COARSE, FINE, FINE_LISTS, FINE_STARTS, MEASURES } from "../../scene/field/prune.ts";
 import { FAR } from "../../scene/forms/functions.ts";
-import { TUNING } from "../../scene/tuning.ts";
+import * as tuning from "../../scene/tuning.ts";
 import type { BatchKernel, ComputeDevice, Resource } from "../device.ts";
 import { GrowingBuffer } from "./growing-buffer.ts";
 import { bindLayout, cellCountOf, type GridLayout } from "./layout.ts";
@@ -66,7 +66,7 @@ export class Refiner implements Resource {
       await measure.run(items, bindings, { signal });
 
       const level = levelOf(levels[depth], new Float32Array(await measured.read()));
-      if (level.entries > TUNING.mostEntries) break;
+      if (level.entries > tuning.mostEntries) break;
       const turn = 2 * (depth % 2);
       [starts, lists] = [turns[turn].write(level.starts), turns[turn + 1].reserve(level.entries)];
       buffers.set(FINE_STARTS.name, starts).set(FINE_LISTS.name, lists);

@@ -10,7 +10,7 @@ import type { Expr } from "../../ir/expr.ts";
 import type { DataBuffer, Variable } from "../../ir/nodes.ts";
 import { FLOAT, INT, IVEC4, VEC4 } from "../../ir/types.ts";
 import { FAR } from "../forms/functions.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 
 export const CLEARANCES: DataBuffer = { name: "sceneClearances", element: FLOAT };
 /** Where each list starts in `LISTS`: cell n has near list 2n and full list 2n + 1. The next start ends a list. */
@@ -21,7 +21,7 @@ export const LISTS: DataBuffer = { name: "sceneLists", element: INT };
 export const CELL_RADIUS = 0.505 * Math.sqrt(3);
 
 /** A near list gives the exact field wherever that is below this many sides, less the way from the cell's centre. */
-export const NEAR_REACH = CELL_RADIUS + TUNING.nearMargin;
+export const NEAR_REACH = CELL_RADIUS + tuning.nearMargin;
 
 export interface GridUniforms {
   /** The least corner, and the side of a cell. */
@@ -74,7 +74,7 @@ export function lookUp(b: Builder, grid: GridUniforms, p: Expr, { band, leeway, 
     const index = indexOfCell(cell, size.toFloat()).toInt().named("index");
     const offCentre = inCells.sub(cell).sub(0.5).length().mul(side).named("offCentre");
     const bound = b.bufferLoad(CLEARANCES, index).sub(offCentre).named("bound");
-    const isClear = bound.gt(side.mul(TUNING.freeStep).add(band)).named("isClear");
+    const isClear = bound.gt(side.mul(tuning.freeStep).add(band)).named("isClear");
     const nearReach = side.mul(NEAR_REACH).sub(offCentre).named("nearReach");
     const needsAll = nearReach.lt(band).named("needsAll");
     limit.set(isClear.select(bound, needsAll.select(FAR, nearReach.add(leeway))));

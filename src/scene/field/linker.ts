@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import { type Builder, defineFunction } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction, Variable } from "../../ir/nodes.ts";
@@ -85,7 +85,7 @@ export class Linker {
   private declare(parameter: ProgramParameter): void {
     const known = this.parametersByName.get(parameter.name) ?? parameter;
     if (known !== parameter && JSON.stringify(known) !== JSON.stringify(parameter)) {
-      fail(sceneMessages.parameterClash(parameter.name));
+      fail(messages.parameterClash(parameter.name));
     }
     this.parametersByName.set(parameter.name, known);
   }
@@ -109,7 +109,7 @@ export class Linker {
           if (this.hasHost) return this.uniformsOf(rule).map((uniform) => b.ref(uniform).get());
           return this.standIn?.(rule)?.map((bound) => b.expr(bound)) ?? this.run(b, rule.body, []);
         case "variable":
-          return fail(sceneMessages.escapedVariable());
+          return fail(messages.escapedVariable());
       }
     };
   }

@@ -10,7 +10,7 @@ import type { Group } from "../forms/group.ts";
 import { moves } from "../formula/formula.ts";
 import type { Setting } from "../formula/range.ts";
 import { routineOf, structureOf } from "../formula/routine.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { finite } from "./linker.ts";
 import { type Description, describe, type Load, type Table, tableOf } from "./table.ts";
 import { treeOf } from "./tree.ts";
@@ -85,7 +85,7 @@ export function pack(group: Group, settingOf: Setting): Packed | undefined {
   const levels = tree.levels.slice(0, -1).map((bounds, depth) => {
     const below = tree.levels[depth + 1];
     const boxes = [...bounds, Array(7).fill(0)].map((bound, i) => {
-      const first = Math.min(i * TUNING.treeBranching, below.length);
+      const first = Math.min(i * tuning.treeBranching, below.length);
       return [
         ...bound.slice(0, 3),
         bound[6],

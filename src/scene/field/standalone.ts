@@ -9,14 +9,14 @@ import { add } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { type Range, rangesOfRoutine, type Setting } from "../formula/range.ts";
 import type { Routine } from "../formula/routine.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { bandsOf, Fields } from "./fields.ts";
 import { Linker, type StandIn } from "./linker.ts";
 import { type Packed, pack } from "./packing.ts";
 import type { Folding } from "./writer.ts";
 
 const marginOf = shared("boxMargin", { low: VEC3, high: VEC3 }, (_, low, high) =>
-  greatest(high.sub(low).named("sides")).mul(TUNING.guardMargin),
+  greatest(high.sub(low).named("sides")).mul(tuning.guardMargin),
 );
 
 /** Runs `write` unless all that is in the box is too far away to matter. */
@@ -39,7 +39,7 @@ function writeAsCode(folding: Folding, band: Scalar): void {
   for (const member of group.members) {
     const { cost, extent } = member.form;
     const write = (): void => writer.foldMember(folding, member);
-    if (group.isNegated || cost < TUNING.guardedCost || !isBounded(extent)) write();
+    if (group.isNegated || cost < tuning.guardedCost || !isBounded(extent)) write();
     else guard(folding, band, [value(...extent.min), value(...extent.max), value(extent.slack)], write);
   }
 }
@@ -86,7 +86,7 @@ export class StandaloneFields extends Fields {
   private readonly settingOf: Setting | undefined;
 
   constructor(whole: Form, settingOf: Setting) {
-    const isLarge = whole.leaves > TUNING.mostLeavesAsCode;
+    const isLarge = whole.leaves > tuning.mostLeavesAsCode;
     super(new Linker(false, isLarge ? boundsForAllTime(settingOf) : undefined));
     this.settingOf = isLarge ? settingOf : undefined;
   }

@@ -2,7 +2,7 @@
 import { AXES, cornersOf } from "../forms/extent.ts";
 import type { Group, Member } from "../forms/group.ts";
 import { rangesOf, type Setting } from "../formula/range.ts";
-import { TUNING } from "../tuning.ts";
+import { treeBranching } from "../tuning.ts";
 
 /** The least corner, the greatest, and the slack. */
 type Bound = readonly number[];
@@ -24,7 +24,6 @@ const hullOf = (bounds: readonly Bound[]): Bound =>
 
 /** Cuts across the axis along which they spread most, at a place where a run ends. */
 function withNeighbours(items: Bounded[]): Bounded[] {
-  const { treeBranching } = TUNING;
   if (items.length <= treeBranching) return items;
   const centreOf = ({ bound }: Bounded, axis: number): number => bound[axis] + bound[axis + 3] || 0;
   const spreads = AXES.map((axis) => {
@@ -50,7 +49,6 @@ export function treeOf({ members, joint }: Group, settingOf: Setting): Tree {
   }));
   const items = joint === "sharp" ? withNeighbours(given) : given;
   const levels = [items.map(({ bound }) => bound)];
-  const { treeBranching } = TUNING;
   for (let [below] = levels; below.length > 1; [below] = levels) {
     const length = Math.ceil(below.length / treeBranching);
     levels.unshift(Array.from({ length }, (_, i) => hullOf(below.slice(i * treeBranching, (i + 1) * treeBranching))));

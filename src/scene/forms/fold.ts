@@ -3,7 +3,7 @@ import type { Expr } from "../../ir/expr.ts";
 import { add, div, max, mul } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { identityOf } from "../formula/routine.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { cornersOf, type Extent, hull, isBounded, overlap, swollen } from "./extent.ts";
 import { createForm, type Form, type Site } from "./form.ts";
 import { FAR, gapToBox } from "./functions.ts";
@@ -51,7 +51,7 @@ const extentOf = (step: Step): Extent => (isGroup(step) ? step.extent : step.for
 /** The box of a costly operand, and the inverse of its slack; or nothing, where a test would not pay. */
 function guardOf({ operation, steps }: Fold, member: Member): Scalar[] {
   const { cost, extent } = member.form;
-  const pays = operation !== "intersection" && member !== steps[0] && cost >= TUNING.guardedCost && isBounded(extent);
+  const pays = operation !== "intersection" && member !== steps[0] && cost >= tuning.guardedCost && isBounded(extent);
   return pays ? [...cornersOf(extent), div(1, extent.slack)] : [];
 }
 

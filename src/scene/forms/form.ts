@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { IrFunction } from "../../ir/nodes.ts";
@@ -104,9 +104,9 @@ export function createForm(spec: FormSpec): Form {
   };
   children.forEach(include);
   for (const group of groups) for (const member of group.members) include(member.form);
-  if (depth > MOST_DEPTH) fail(sceneMessages.tooDeep(MOST_DEPTH));
-  if (leaves > MOST_LEAVES) fail(sceneMessages.tooMany(MOST_LEAVES));
-  if (numbers.some((number) => moves(number) && number.level > 0)) fail(sceneMessages.escapedVariable());
+  if (depth > MOST_DEPTH) fail(messages.tooDeep(MOST_DEPTH));
+  if (leaves > MOST_LEAVES) fail(messages.tooMany(MOST_LEAVES));
+  if (numbers.some((number) => moves(number) && number.level > 0)) fail(messages.escapedVariable());
   return {
     spec,
     extent,

@@ -2,7 +2,7 @@ import { max, mul, sub } from "../formula/arithmetic.ts";
 import { evaluate, START } from "../formula/evaluate.ts";
 import type { Scalar } from "../formula/formula.ts";
 import { hosted } from "../formula/routine.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { boxOf, type Extent, hull, isBounded } from "./extent.ts";
 import type { Form } from "./form.ts";
 import { JOINTS, type Joint } from "./joint.ts";
@@ -49,14 +49,14 @@ function suitsGrid(members: readonly Member[]): boolean[] {
     members.map(({ form: { extent } }) => (isBounded(extent) ? longestSideOf(extent) : Infinity)),
     START,
   );
-  const limit = TUNING.giantSize * Float64Array.from(sizes).sort()[sizes.length >> 1];
-  const hasFewGiants = sizes.filter((size) => size > limit).length < TUNING.leastMembers;
+  const limit = tuning.giantSize * Float64Array.from(sizes).sort()[sizes.length >> 1];
+  const hasFewGiants = sizes.filter((size) => size > limit).length < tuning.leastMembers;
   return sizes.map((size) => size < Infinity && (size <= limit || !hasFewGiants));
 }
 
 /** Gathers long runs into groups. A sharp fold may be reordered, and any other keeps its order. */
 export function stepsOf(members: readonly Member[], joint: Joint, isNegated: boolean): readonly Step[] {
-  if (members.length < TUNING.leastMembers) return members;
+  if (members.length < tuning.leastMembers) return members;
   if (isNegated) return [groupOf(members, joint, true)];
   const suits = suitsGrid(members);
   const runs: Member[][] = [[]];
@@ -64,5 +64,5 @@ export function stepsOf(members: readonly Member[], joint: Joint, isNegated: boo
     if (suits[i]) runs[joint === "sharp" ? 0 : runs.length - 1].push(member);
     else runs.push([member], []);
   });
-  return runs.flatMap((run): Step[] => (run.length < TUNING.leastMembers ? run : [groupOf(run, joint, false)]));
+  return runs.flatMap((run): Step[] => (run.length < tuning.leastMembers ? run : [groupOf(run, joint, false)]));
 }

@@ -3,7 +3,7 @@
  * neighbours as the shape's bounds call for, and keep the field below the distance to all the others.
  */
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { Expr, Operand } from "../../ir/expr.ts";
 import { abs, add, div, half, hypot, max, min, mul, neg, sub } from "../formula/arithmetic.ts";
 import { apply, type Scalar } from "../formula/formula.ts";
@@ -28,7 +28,7 @@ const MOST_NEIGHBOURS = 64;
 const ceil = (value: Scalar): Scalar => neg(apply("floor", neg(value)));
 
 export function requireEnds(owner: string, extent: Extent, axes: readonly number[]): void {
-  for (const axis of axes) if (!endsAlong(extent, axis)) fail(sceneMessages.endless(owner, AXIS_NAMES[axis]));
+  for (const axis of axes) if (!endsAlong(extent, axis)) fail(messages.endless(owner, AXIS_NAMES[axis]));
 }
 
 /** The union of `count` samples. */
@@ -62,7 +62,7 @@ export function repeatAlong(form: Form, axis: number, spacing: Scalar, count: nu
   requireEnds("repeat", form.extent, [axis]);
   const reach = halfSideAlong(form.extent, axis);
   const wanted = min(max(ceil(add(div(mul(reach, 2), spacing), 1)), 2), count);
-  if (typeof wanted === "number" && wanted > MOST_NEIGHBOURS) fail(sceneMessages.tooDense(MOST_NEIGHBOURS));
+  if (typeof wanted === "number" && wanted > MOST_NEIGHBOURS) fail(messages.tooDense(MOST_NEIGHBOURS));
   const neighbours = min(wanted, MOST_NEIGHBOURS);
   const gap = max(sub(half(mul(neighbours, spacing)), reach), half(spacing));
   const last = (count - 1) / 2;

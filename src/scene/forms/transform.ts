@@ -2,7 +2,7 @@
 import { matrixOf } from "../../ir/types.ts";
 import { add, div, max, min, mul, neg, sub } from "../formula/arithmetic.ts";
 import { apply, moves, type Scalar } from "../formula/formula.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { AXES, type Box, type Extent, endsAlong, grown } from "./extent.ts";
 import { createForm, type Form, type FormSpec, type Matrix } from "./form.ts";
 import { planeAround, turned, withPlane } from "./functions.ts";
@@ -44,7 +44,7 @@ function rotatedExtent(extent: Extent, rows: Matrix): Extent {
 
 /** Looking through all of a form's parts pays only if it is deep for its size. */
 function tightened(extent: Extent, form: Form, rows: Matrix): Extent {
-  if (form.depth < TUNING.leastTightenedDepth || form.leaves > TUNING.tightenedLeavesPerLevel * form.depth)
+  if (form.depth < tuning.leastTightenedDepth || form.leaves > tuning.tightenedLeavesPerLevel * form.depth)
     return extent;
   const reach = (row: readonly Scalar[]): number => supportOf(form, isStill(row) ? row : undefined);
   return {

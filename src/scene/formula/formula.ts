@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { ProgramParameter } from "../../ir/program.ts";
 import { type OperatorName, operatorOf } from "./operators.ts";
 import type { Routine } from "./routine.ts";
@@ -177,7 +177,7 @@ export class Formula {
   }
 
   [Symbol.toPrimitive](hint: string): string {
-    return hint === "string" ? "a formula" : fail(sceneMessages.plainArithmetic());
+    return hint === "string" ? "a formula" : fail(messages.plainArithmetic());
   }
 }
 
@@ -190,7 +190,7 @@ export const moves = (value: Scalar | undefined): value is Formula => typeof val
 export function scalar(what: string, given: unknown): Scalar {
   const value = given instanceof Formula && given.rule.kind === "constant" ? given.rule.value : given;
   if (value instanceof Formula || Number.isFinite(value)) return value as Scalar;
-  return fail(sceneMessages.notScalar(what, value));
+  return fail(messages.notScalar(what, value));
 }
 
 const operatorRules: Partial<Record<OperatorName, Rule>> = {};

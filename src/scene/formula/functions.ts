@@ -1,6 +1,6 @@
 /** The free functions of the formula language. */
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { ProgramParameter } from "../../ir/program.ts";
 import { FLOAT, VEC3 } from "../../ir/types.ts";
 import { callable, fixed, options, whole } from "../arguments.ts";
@@ -19,7 +19,7 @@ export interface ParamOptions {
 export function param(name: string, initial: number, range?: ParamOptions): Formula;
 export function param(name: string, initial: readonly [number, number, number] | string, range?: ParamOptions): Vector;
 export function param(name: string, given: unknown, range: ParamOptions = {}): Formula | Vector {
-  if (typeof name !== "string" || !name) fail(sceneMessages.notName("The name of a parameter", name));
+  if (typeof name !== "string" || !name) fail(messages.notName("The name of a parameter", name));
   const what = `The initial value of \`${name}\``;
   const { min, max, step } = options("param", range, ["min", "max", "step"]);
   for (const [key, value] of Object.entries(range)) if (value !== undefined) fixed(`The ${key} of \`${name}\``, value);
@@ -27,7 +27,7 @@ export function param(name: string, given: unknown, range: ParamOptions = {}): F
   const parts = isColor ? parseHex(what, given) : Array.isArray(given) ? vector(what, given) : [given];
   const initial = parts.map((part) => fixed(what, part));
   const [low, high] = [min ?? -Infinity, max ?? Infinity];
-  if (initial.some((part) => part < low || part > high)) fail(sceneMessages.notBetween(what, given, low, high));
+  if (initial.some((part) => part < low || part > high)) fail(messages.notBetween(what, given, low, high));
 
   const filled = (value?: number): number[] | undefined => (value === undefined ? value : initial.map(() => value));
   const type = initial.length === 1 ? FLOAT : VEC3;
@@ -71,7 +71,7 @@ export function iterate<const Start extends State>(iteration: Iteration<Start>):
   const flatten = (what: string, state: unknown): Scalar[] =>
     Array.isArray(state) && state.length === start.length
       ? start.flatMap((part, i) => (part instanceof Vector ? vector(what, state[i]) : scalar(what, state[i])))
-      : fail(sceneMessages.notState(what, state));
+      : fail(messages.notState(what, state));
   const gather = (flat: Formula[]): Current<Start> => {
     const rest = [...flat];
     return start.map((part) =>

@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import { chain, type Formula, formulaOf, type Scalar, scalar } from "./formula.ts";
 
 export type Vec2 = readonly [Scalar, Scalar];
@@ -94,7 +94,7 @@ export class Vector {
   }
 
   [Symbol.toPrimitive](hint: string): string {
-    return hint === "string" ? "a vector" : fail(sceneMessages.plainArithmetic());
+    return hint === "string" ? "a vector" : fail(messages.plainArithmetic());
   }
 
   private zip(name: "add" | "sub" | "mul" | "div" | "mod" | "min" | "max", other: unknown): Vector {
@@ -108,7 +108,7 @@ const isVector = (given: unknown): boolean => Array.isArray(given) || given inst
 /** Checks what a user gave as a vector, and gives its components. */
 export function vector(what: string, given: unknown, length = 3): Scalar[] {
   const parts = given instanceof Vector ? [given.x, given.y, given.z] : given;
-  if (!Array.isArray(parts) || parts.length !== length) fail(sceneMessages.notVector(what, given, length));
+  if (!Array.isArray(parts) || parts.length !== length) fail(messages.notVector(what, given, length));
   return [...parts].map((part) => scalar(what, part));
 }
 

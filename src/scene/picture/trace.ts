@@ -9,7 +9,7 @@ import { greatest, least, oneLess, shared } from "../forms/functions.ts";
 import { isEndless } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import type { Scene } from "../scene.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 
 export const structOf = (
   name: string,
@@ -87,10 +87,10 @@ export const toleranceAt = ({ camera }: Scene, travelled: Expr): Expr =>
   travelled
     .mul(camera.breadth)
     .max(camera.sceneSize / 2)
-    .mul(TUNING.hitTolerance);
+    .mul(tuning.hitTolerance);
 
 /** A field that only has to find surfaces must be exact this far out, or a mere bound could pass for a hit. */
-export const surfaceBandOf = ({ camera }: Scene): number => 4 * TUNING.hitTolerance * camera.sceneSize;
+export const surfaceBandOf = ({ camera }: Scene): number => 4 * tuning.hitTolerance * camera.sceneSize;
 
 /**
  * Sphere tracing, with steps stretched to where the field's trend says the next sphere will just touch the last
@@ -107,7 +107,7 @@ function march(scene: Scene, clearanceAt: (t: Expr) => Expr, entry: Expr, exit: 
       const clearance = clearanceAt(t.get().add(tried)).named("clearance");
       const isSafe = tried.le(before.add(clearance.max(0))).named("isSafe");
       const rise = clearance.sub(before).div(tried.max(1e-20)).clamp(-1, 0.5).named("rise");
-      trend.set(isSafe.and(tried.gt(0)).select(trend.get().mix(rise, TUNING.relaxation), -1));
+      trend.set(isSafe.and(tried.gt(0)).select(trend.get().mix(rise, tuning.relaxation), -1));
       t.set(isSafe.select(t.get().add(tried), t.get()));
       radius.set(isSafe.select(clearance, before));
       steps.set(steps.get().add(1));

@@ -10,7 +10,7 @@ import { oneLess, shared } from "../forms/functions.ts";
 import { max } from "../formula/arithmetic.ts";
 import type { Scalar } from "../formula/formula.ts";
 import type { Occlusion, Scene } from "../scene.ts";
-import { TUNING } from "../tuning.ts";
+import * as tuning from "../tuning.ts";
 import { crossPlane, heightAbove, spanWithin } from "./trace.ts";
 
 interface Visibility {
@@ -53,7 +53,7 @@ const stationByLogarithms = stationsBy((t, spread) => {
 /** The distance to all but the planes, exact within the band that is asked for. */
 type Nearby = (p: Expr, band: Expr) => Expr;
 
-const bandOf = ({ camera }: Scene): number => TUNING.band * camera.sceneSize;
+const bandOf = ({ camera }: Scene): number => tuning.band * camera.sceneSize;
 
 function defineShadow(scene: Scene, linker: Linker, softness: Scalar, nearby?: Nearby): IrFunction {
   const stationAfter = linker.hasHost ? stationByBits : stationByLogarithms;
@@ -67,22 +67,22 @@ function defineShadow(scene: Scene, linker: Linker, softness: Scalar, nearby?: N
 
     const [entry, exit] = spanWithin(linker, swollen(rest.extent, band), origin, toLight, far);
     const spread = linker.value(b, max(softness, LEAST_SOFTNESS)).mul(slope).named("spread");
-    const t = b.variable("t", entry.max(TUNING.shadowStart * band));
+    const t = b.variable("t", entry.max(tuning.shadowStart * band));
     const steps = b.variable("steps", 0);
     const caution = b.expr(1).div(spread.add(1)).named("caution");
     b.loop(
-      () => t.get().lt(exit).and(light.get().gt(TUNING.umbra)).and(steps.get().lt(TUNING.shadowSteps)),
+      () => t.get().lt(exit).and(light.get().gt(tuning.umbra)).and(steps.get().lt(tuning.shadowSteps)),
       () => {
         const penumbra = t.get().mul(spread).min(band).named("penumbra");
         const clearance = nearby(toLight.mul(t.get()).add(origin), penumbra).named("clearance");
         light.set(light.get().min(clearance.div(penumbra)));
-        const stride = clearance.max(penumbra.mul(TUNING.shadowStride));
+        const stride = clearance.max(penumbra.mul(tuning.shadowStride));
         const clearUntil = clearance.sub(penumbra).mul(caution).add(t.get());
         t.set(clearance.lt(penumbra).select(t.get().add(stride), stationAfter(clearUntil, spread, band)));
         steps.set(steps.get().add(1));
       },
     );
-    return b.apply("smoothstep", TUNING.umbra, 1, light.get());
+    return b.apply("smoothstep", tuning.umbra, 1, light.get());
   });
 }
 
@@ -91,7 +91,7 @@ function defineOpenness(scene: Scene, linker: Linker, occlusion: Occlusion, near
   return defineFunction("openness", parameters, FLOAT, (b, position, normal, slope) => {
     const [radius, strength] = linker.lower(b, [occlusion.radius, occlusion.strength]);
     const closed = b.variable("closed", 0);
-    const count = TUNING.occlusionSamples;
+    const count = tuning.occlusionSamples;
     b.range(1, count + 1, (i) => {
       const share = i.toFloat().mul(1 / count);
       const height = share.mul(share.mul(0.6).add(0.4)).mul(radius).named("height");

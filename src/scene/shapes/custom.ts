@@ -1,5 +1,5 @@
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { callable, options, positive, TINY } from "../arguments.ts";
 import { AXES, type Box, cornersOf, EVERYWHERE, reachAlong } from "../forms/extent.ts";
@@ -31,12 +31,12 @@ export interface Opaque {
 
 function checkedBox(owner: string, bounds: NonNullable<FieldOptions["bounds"]>): Box {
   const what = `The bounds of ${owner}`;
-  if (!bounds?.min || !bounds.max) fail(sceneMessages.notBounds(what, bounds));
+  if (!bounds?.min || !bounds.max) fail(messages.notBounds(what, bounds));
   const box = { min: vector(what, bounds.min), max: vector(what, bounds.max) };
   const isBackward = (low: Scalar, high: Scalar): boolean =>
     typeof low === "number" && typeof high === "number" && low >= high;
   return AXES.some((axis) => isBackward(box.min[axis], box.max[axis]))
-    ? fail(sceneMessages.notBounds(what, cornersOf(box)))
+    ? fail(messages.notBounds(what, cornersOf(box)))
     : box;
 }
 
@@ -45,7 +45,7 @@ export function opaqueShape(field: Opaque, { bounds, lipschitz: stated }: FieldO
   const box = bounds === undefined ? EVERYWHERE : checkedBox(owner, bounds);
   const lipschitz =
     stated === undefined
-      ? max(field.slopeWithin(box) ?? fail(sceneMessages.noSlope(`The function of ${owner}`)), TINY)
+      ? max(field.slopeWithin(box) ?? fail(messages.noSlope(`The function of ${owner}`)), TINY)
       : positive(`The lipschitz of ${owner}`, stated);
   const extent = { ...box, lipschitz, slack: max(div(1, lipschitz), 1) };
   if (!bounds) {

@@ -1,6 +1,6 @@
 /** 2D shapes. All their distances are exact. */
 import { fail } from "../../diagnostics/diagnostic.ts";
-import { sceneMessages } from "../../diagnostics/messages/scene.ts";
+import * as messages from "../../diagnostics/messages/scene.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { isConstant } from "../../ir/constants.ts";
 import type { Expr } from "../../ir/expr.ts";
@@ -114,7 +114,7 @@ function polygonDistance(p: Expr, numbers: Expr[], b: Builder): Expr {
 
 /** Any outline, in either direction. Where it crosses itself, inside and outside alternate. */
 export function polygon(points: readonly Vec2[]): Shape2D {
-  if (!Array.isArray(points) || points.length < 3) fail(sceneMessages.notPoints("The argument of polygon", points));
+  if (!Array.isArray(points) || points.length < 3) fail(messages.notPoints("The argument of polygon", points));
   const corners = Array.from(points, (point, i) => vector(`Point ${i + 1} of polygon`, point, 2));
   const sideOf = (choose: typeof min): Scalar[] => [...[0, 1].map((i) => corners.map((at) => at[i]).reduce(choose)), 0];
   return new Shape2D(
