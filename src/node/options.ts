@@ -1,6 +1,8 @@
 /** Callers in JavaScript have no compiler to check their options. Ranges and choices are checked where they are used. */
 import { fail } from "../diagnostics/diagnostic.ts";
+import { IN_PLACE_OF, unknownOption } from "../diagnostics/messages/node.ts";
 import * as messages from "../diagnostics/messages/render.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
 import { checkKind } from "../render/limits.ts";
 
 type Test = (value: unknown) => boolean;
@@ -31,8 +33,26 @@ const KINDS: readonly (readonly [kind: string, fits: Test, names: string])[] = [
 
 const COLLECTIONS_OF_STRINGS = ["includeFolders", "mediaFolders", "defines", "channels"];
 
+const NAMES = [
+  ...KINDS.flatMap(([, , names]) => names.split(" ")),
+  "backend",
+  "format",
+  "view",
+  "mouse",
+  "date",
+  "keys",
+];
+
+/** Refuses a name that was meant as an option. Others pass, so that a caller's own record can serve as the options. */
+function checkName(name: string): void {
+  if (NAMES.includes(name)) return;
+  const advice = Object.hasOwn(IN_PLACE_OF, name) ? ` Give ${IN_PLACE_OF[name]}.` : didYouMean(name, NAMES);
+  if (advice) fail(unknownOption(name, advice));
+}
+
 export function checkOptions<T extends object>(options: T): T {
   if (!isRecord(options)) fail(messages.wrongKind("The options", options, "an object"));
+  Object.keys(options).forEach(checkName);
   for (const [kind, fits, names] of KINDS) {
     for (const name of names.split(" ")) {
       const value = options[name];

@@ -71,6 +71,7 @@ function sourceOf(
 /** A shader or Shadertoy JSON file. Like a C file, it may include whatever its user can read. */
 export function sourceFromFile(path: string, options: SourceOptions = {}): ShaderSource {
   checkKind("A shader's path", path, "a string");
+  if (/\n/.test(path) && !isFile(path)) fail(messages.textAsPath());
   if (isScenePath(path)) fail(messages.sceneIsNotShader(path));
   return sourceOfFile({ name: withSlashes(path), text: readText(path) }, checkOptions(options));
 }

@@ -248,5 +248,15 @@ test("a parameter named result does not hide the return value", async () => {
   expect(await fn.call()).toEqual({ result: 1, return: 2 });
 });
 
-test("a path in place of a shader's text is named as such", () =>
-  expect(compile("my shaders/a.glsl")).rejects.toThrow("To read a file, call `compileFile`"));
+test("a path in place of a shader's text is named as such, and the reverse", async () => {
+  await expect(compile("my shaders/a.glsl")).rejects.toThrow("To read a file, call `compileFile`");
+  await expect(compileFile(shader("vec4(1)"))).rejects.toThrow("To compile text, call `compile`");
+});
+
+test("an option under a wrong name is not passed over", async () => {
+  const white = await compile(shader("vec4(1)"));
+  await expect(white.render({ size: "8x8" })).rejects.toThrow("no option `size`. Give `width` and `height`.");
+  await expect(white.renderImage({ timeout: 5 })).rejects.toThrow("AbortSignal.timeout");
+  await expect(white.render({ heigth: 8 })).rejects.toThrow("no option `heigth`. Did you mean `height`?");
+  expect((await white.render({ width: 1, height: 1, title: "mine" })).pixels).toHaveLength(4);
+});

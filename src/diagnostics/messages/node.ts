@@ -64,3 +64,16 @@ export const noFfmpeg = (): string =>
   "Video needs ffmpeg, which was not found on the PATH. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or write numbered frames, as in -o frames/%04d.png.";
 export const ffmpegFailed = (ending: string | number, said: string): string =>
   `ffmpeg ${typeof ending === "number" ? `stopped with status ${ending}` : `was ended by ${ending}`} before the video was complete.${said && `\n${said}`}`;
+
+/** What the library takes for names that people bring from the command line, or from other libraries. */
+export const IN_PLACE_OF: Readonly<Record<string, string>> = {
+  size: "`width` and `height`",
+  timeout: "`signal: AbortSignal.timeout(milliseconds)`",
+  duration: "`frames` and `fps`",
+  uniforms: "`set`",
+};
+
+export const unknownOption = (name: string, advice: string): string => `There is no option \`${name}\`.${advice}`;
+
+export const textAsPath = (): string =>
+  "This is a shader's text, where a path is wanted. To compile text, call `compile` or its like.";
