@@ -1,4 +1,4 @@
-import type { IrFunction, Operation, Value, Variable } from "./nodes.ts";
+import type { IrFunction, Operation, Statement, Value, Variable } from "./nodes.ts";
 import type { OperationName } from "./operations.ts";
 import { operandsOf, walk } from "./walk.ts";
 
@@ -19,21 +19,31 @@ const isPartial = ({ operation, operands }: Operation): boolean =>
  * to change places. A function's callees must have been marked before it.
  */
 export function markDoubtfulOperands(fn: IrFunction): void {
-  const doubtful = new Set<Value | Variable>();
+  const doubtful = new Set<Statement | Value | Variable>();
+  const hasDoubt = (value: Value): boolean => doubtful.has(value);
+  const mayGiveNan = (operation: Operation): boolean => {
+    const { operation: name, operands } = operation;
+    if (name !== "min" && name !== "max") return name !== "clamp" && (isPartial(operation) || operands.some(hasDoubt));
+    return operands.every(hasDoubt);
+  };
   walk(fn.body, (statement) => {
-    const doubts = operandsOf(statement).map((operand) => doubtful.has(operand));
-    const [first, second] = doubts;
-    let isDoubtful = doubts.includes(true);
-    if (statement.kind === "operation" && (statement.operation === "min" || statement.operation === "max")) {
-      statement.trustsSecond = first && !second;
-      isDoubtful = first && second;
-    } else if (statement.kind === "operation") {
-      isDoubtful = statement.operation !== "clamp" && (isDoubtful || isPartial(statement));
-    } else if (statement.kind === "call") isDoubtful ||= doubtfulFunctions.has(statement.callee);
-    else if (statement.kind === "load") isDoubtful = doubtful.has(statement.place.variable);
-    if (!isDoubtful) return;
-    if (statement.kind === "return") doubtfulFunctions.add(fn);
-    else if (statement.kind === "store") doubtful.add(statement.place.variable);
-    else doubtful.add(statement.kind === "declare" ? statement.variable : (statement as Value));
+    switch (statement.kind) {
+      case "operation":
+        if (statement.operation === "min" || statement.operation === "max")
+          statement.trustsSecond = hasDoubt(statement.operands[0]) && !hasDoubt(statement.operands[1]);
+        if (mayGiveNan(statement)) doubtful.add(statement);
+        break;
+      case "load":
+        if (doubtful.has(statement.place.variable)) doubtful.add(statement);
+        break;
+      case "call":
+        if (doubtfulFunctions.has(statement.callee) || operandsOf(statement).some(hasDoubt)) doubtful.add(statement);
+        break;
+      default:
+        if (!operandsOf(statement).some(hasDoubt)) break;
+        if (statement.kind === "return") doubtfulFunctions.add(fn);
+        else if (statement.kind === "store") doubtful.add(statement.place.variable);
+        else doubtful.add(statement.kind === "declare" ? statement.variable : statement);
+    }
   });
 }

@@ -1,12 +1,22 @@
 import type { Block, DataBuffer, IrFunction, Place, Statement, Step, Texture, Value, Variable } from "./nodes.ts";
 
-const indicesOf = (path: readonly Step[]): Value[] => path.flatMap((step) => (step.kind === "index" ? step.index : []));
+/** Most statements have no blocks, places or indices, and every pass asks, so those answers allocate nothing. */
+const NONE: readonly never[] = [];
+
+function indicesOf(path: readonly Step[]): readonly Value[] {
+  let indices: readonly Value[] = NONE;
+  for (let i = 0; i < path.length; i++) {
+    const step = path[i];
+    if (step.kind === "index") indices = [...indices, step.index];
+  }
+  return indices;
+}
 
 export const isJump = ({ kind }: Statement): boolean =>
   kind === "break" || kind === "continue" || kind === "return" || kind === "discard";
 
 /** The blocks directly inside a statement, in the order that they first run. */
-export function blocksOf(statement: Statement): Block[] {
+export function blocksOf(statement: Statement): readonly Block[] {
   switch (statement.kind) {
     case "if":
       return [statement.accept, statement.reject];
@@ -15,7 +25,7 @@ export function blocksOf(statement: Statement): Block[] {
     case "distinct":
       return [statement.body];
     default:
-      return [];
+      return NONE;
   }
 }
 
@@ -27,7 +37,7 @@ export function operandsOf(statement: Statement): readonly Value[] {
     case "sample":
       return statement.operands;
     case "extract":
-      return [statement.base, ...indicesOf([statement.step])];
+      return statement.step.kind === "index" ? [statement.base, statement.step.index] : [statement.base];
     case "load":
       return indicesOf(statement.place.path);
     case "call":
@@ -37,32 +47,33 @@ export function operandsOf(statement: Statement): readonly Value[] {
     case "distinct":
       return [statement.operand];
     case "declare":
-      return statement.initial ? [statement.initial] : [];
+      return statement.initial ? [statement.initial] : NONE;
     case "store":
-      return [...indicesOf(statement.place.path), statement.value];
+      return indicesOf(statement.place.path).concat(statement.value);
     case "bufferStore":
       return [statement.index, statement.value];
     case "if":
     case "loop":
       return [statement.condition];
     case "return":
-      return statement.value ? [statement.value] : [];
+      return statement.value ? [statement.value] : NONE;
     default:
-      return [];
+      return NONE;
   }
 }
 
 /** The places that a statement itself reads or writes. All but a `load`'s are written. */
-export function placesOf(statement: Statement): Place[] {
+export function placesOf(statement: Statement): readonly Place[] {
   if (statement.kind === "load" || statement.kind === "store") return [statement.place];
-  return statement.kind === "call" ? statement.operands.filter((operand) => operand.kind === "place") : [];
+  return statement.kind === "call" ? statement.operands.filter((operand) => operand.kind === "place") : NONE;
 }
 
 /** Visits every statement in a block, each before those inside it. Calls are not followed. */
 export function walk(block: Block, visit: (statement: Statement) => void): void {
-  for (const statement of block) {
-    visit(statement);
-    for (const inner of blocksOf(statement)) walk(inner, visit);
+  for (let i = 0; i < block.length; i++) {
+    visit(block[i]);
+    const inner = blocksOf(block[i]);
+    for (let k = 0; k < inner.length; k++) walk(inner[k], visit);
   }
 }
 
