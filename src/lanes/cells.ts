@@ -4,6 +4,8 @@ import type { Value } from "./nodes.ts";
 export interface Cell {
   readonly serial: number;
   value: Value;
+  /** Where it was last entered in the journal. That entry may since have been rolled back. */
+  entry: number;
 }
 
 /** A moment to compare with, or go back to. Cells made after it are no concern of it. */
@@ -23,12 +25,13 @@ export class Cells {
   private latest: Checkpoint | undefined;
 
   create(value: Value): Cell {
-    return { serial: this.serial++, value };
+    return { serial: this.serial++, value, entry: -1 };
   }
 
   set(cell: Cell, value: Value): void {
     if (cell.value === value) return;
-    if (this.latest && cell.serial < this.latest.firstSerial) {
+    if (this.needsEntry(cell)) {
+      cell.entry = this.written.length;
       this.written.push(cell);
       this.overwritten.push(cell.value);
     }
@@ -54,5 +57,12 @@ export class Cells {
     for (let i = this.written.length - 1; i >= length; i--) this.written[i].value = this.overwritten[i];
     this.written.length = this.overwritten.length = length;
     this.latest = outer;
+  }
+
+  /** Only a cell's first write after a checkpoint is needed to go back to it. */
+  private needsEntry(cell: Cell): boolean {
+    const { latest } = this;
+    if (!latest || cell.serial >= latest.firstSerial) return false;
+    return cell.entry < latest.length || this.written[cell.entry] !== cell;
   }
 }

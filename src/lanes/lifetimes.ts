@@ -1,15 +1,17 @@
 /** When each value of a widened function is needed, and which values can share a home: a local, or a spill slot. */
 import type { Exit, Join, LaneFunction, Region, Statement, Value } from "./nodes.ts";
 
-/** Positions number a function's statements and exits in the order written. */
+/** Positions number a function's statements and exits in the order written, by twos to leave room between them. */
 export interface Lifetime {
+  /** -1 for a slot, which nothing defines. */
   readonly start: number;
   /** The last use, or the end of a loop that will use it again. */
   end: number;
   readonly uses: number[];
   /** -1 for a slot, which lives in scratch already. */
   home: number;
-  group: Group;
+  /** Absent while it shares its home with no other. */
+  group: Group | undefined;
 }
 
 /** Lifetimes that follow one another through phis. Sharing a home spares them the copies. */
@@ -18,6 +20,10 @@ interface Group {
   end: number;
   readonly members: Lifetime[];
 }
+
+/** The time for which a lifetime's home is taken. */
+const tenancyOf = (lifetime: Lifetime): Group | Lifetime => lifetime.group ?? lifetime;
+const isDefined = ({ start }: Lifetime): boolean => start >= 0;
 
 interface OpenLoop {
   readonly start: number;
@@ -37,6 +43,7 @@ export class Lifetimes {
 
   constructor({ body }: LaneFunction) {
     this.number(body);
+    for (const join of this.joins) this.groupAround(join);
     this.assignHomes();
   }
 
@@ -45,7 +52,7 @@ export class Lifetimes {
   }
 
   private define(value: Value, start: number): Lifetime {
-    const lifetime = { start, end: start + 1, uses: [], home: -1, group: undefined } as unknown as Lifetime;
+    const lifetime: Lifetime = { start, end: start + 1, uses: [], home: -1, group: undefined };
     this.byValue.set(value, lifetime);
     return lifetime;
   }
@@ -91,31 +98,41 @@ export class Lifetimes {
     if (exit) this.advance(exit, exit.args);
   }
 
-  private assignHomes(): void {
-    const lifetimes = [...this.byValue.values()].filter(({ start }) => start >= 0);
-    for (const lifetime of lifetimes)
-      lifetime.group = { start: lifetime.start, end: lifetime.end, members: [lifetime] };
-    for (const { phis, arrivals } of this.joins) {
-      for (const [i, phi] of phis.entries()) {
-        const related = [phi, ...arrivals.map(({ args }) => args[i])].map((value) => this.of(value));
-        const chain = related.filter(({ start }) => start >= 0).sort((a, b) => a.start - b.start);
-        for (let later = 1; later < chain.length; later++) {
-          const earlier = chain.findLast(({ group }, k) => k < later && group.end <= chain[later].group.start);
-          if (earlier) merge(earlier.group, chain[later].group);
-        }
+  /** Groups each phi with what arrives at it, wherever one ends before the next begins. */
+  private groupAround({ phis, arrivals }: Join): void {
+    for (let i = 0; i < phis.length; i++) {
+      const related = [this.of(phis[i])];
+      for (const { args } of arrivals) related.push(this.of(args[i]));
+      const chain = related.filter(isDefined).sort((a, b) => a.start - b.start);
+      for (let later = 1; later < chain.length; later++) {
+        const { start } = tenancyOf(chain[later]);
+        let earlier = later - 1;
+        while (earlier >= 0 && tenancyOf(chain[earlier]).end > start) earlier--;
+        if (earlier >= 0) merge(groupOf(chain[earlier]), groupOf(chain[later]));
       }
     }
+  }
 
+  /** A linear scan over the first lifetime of each group, which takes a home for them all. */
+  private assignHomes(): void {
+    const byStart = [...this.byValue.values()].filter(isFirstOfGroup);
+    const byEnd = byStart.toSorted((a, b) => tenancyOf(a).end - tenancyOf(b).end);
     const free: number[] = [];
-    const groups = lifetimes.filter((lifetime) => lifetime.group.members[0] === lifetime).map(({ group }) => group);
-    const byEnd = groups.toSorted((a, b) => a.end - b.end);
     let expired = 0;
-    for (const { start, members } of groups) {
-      while (byEnd[expired].end <= start) free.push(byEnd[expired++].members[0].home);
-      const home = free.pop() ?? this.homes++;
-      for (const member of members) member.home = home;
+    for (const first of byStart) {
+      while (tenancyOf(byEnd[expired]).end <= first.start) free.push(byEnd[expired++].home);
+      first.home = free.pop() ?? this.homes++;
+      if (first.group) for (const member of first.group.members) member.home = first.home;
     }
   }
+}
+
+const isFirstOfGroup = (lifetime: Lifetime): boolean =>
+  lifetime.group ? lifetime.group.members[0] === lifetime : isDefined(lifetime);
+
+function groupOf(lifetime: Lifetime): Group {
+  lifetime.group ??= { start: lifetime.start, end: lifetime.end, members: [lifetime] };
+  return lifetime.group;
 }
 
 function merge(earlier: Group, later: Group): void {

@@ -10,7 +10,7 @@ import { BRANCH_COST, costOf, fuelPerTurnOf } from "../costs.ts";
 import { Emitter, type Label } from "../emitter.ts";
 import { checkSize } from "../limits.ts";
 import type { Lowered } from "../lower/entry.ts";
-import type { Branch, Call, Exit, Join, LaneFunction, Loop, Region, Scope, Value } from "../nodes.ts";
+import type { Branch, Call, Exit, Join, LaneFunction, Loop, Region, Scope, Statement, Value } from "../nodes.ts";
 import { functionsOf } from "../nodes.ts";
 import type { Divergence } from "./uniformity.ts";
 
@@ -72,20 +72,25 @@ class Predicator {
   }
 
   private copyRegion({ statements, exit }: Region): void {
-    let ahead = statements.reduce((sum, statement) => sum + costOf(statement), exit?.args.length ?? 0);
+    this.copyStatements(statements, exit?.args.length ?? 0);
+    if (exit && this.emitter.isReachable) this.copyExit(exit);
+    // A join that no lane leaves by its end has sent them all elsewhere.
+    else if (this.idle && statements.length > 0) this.emitter.jump(this.idle);
+  }
+
+  /** Nothing may follow the loop: V8 optimises it mid-run, before that code has run, and then deoptimises on every call. */
+  private copyStatements(statements: readonly Statement[], exitCost: number): void {
+    let costAhead = statements.reduce((sum, statement) => sum + costOf(statement), exitCost);
     for (const statement of statements) {
-      if (this.mayBeIdle && ahead >= BRANCH_COST) this.skipIfIdle();
+      if (this.mayBeIdle && costAhead >= BRANCH_COST) this.skipIfIdle();
       if (!this.emitter.isReachable) return;
-      ahead -= costOf(statement);
+      costAhead -= costOf(statement);
       if (statement.kind === "value") this.copies.set(statement, this.copyValue(statement));
       else if (statement.kind === "call") this.copyCall(statement);
       else if (statement.kind === "loop") this.copyLoop(statement);
       else if (this.shared.divergent.has(statement)) this.copyDivergent(statement);
       else this.copyUniform(statement);
     }
-    if (exit && this.emitter.isReachable) this.copyExit(exit);
-    // A join that no lane leaves by its end has sent them all elsewhere.
-    else if (this.idle && statements.length > 0) this.emitter.jump(this.idle);
   }
 
   private copyValue({ op, args, immediate, memory }: Value): Value {
@@ -130,9 +135,10 @@ class Predicator {
     checkSize(this.shared.pool);
     const { phis, arrived, label } = this.meetings.get(target) as Meeting;
     const mask = this.mask.value;
-    args.map(this.copyOf).forEach((arg, i) => {
+    for (let i = 0; i < args.length; i++) {
+      const arg = this.copyOf(args[i]);
       cells.set(phis[i], arrived ? values.apply("select", mask, arg, phis[i].value) : arg);
-    });
+    }
     if (arrived) cells.set(arrived, values.apply("or", arrived.value, mask));
     const next = arrived ? this.idle : label;
     if (next) emitter.jump(next);
