@@ -1,5 +1,5 @@
 import type { Builder } from "./builder.ts";
-import type { Block, IrFunction, Place, Statement, Step, Value, Variable } from "./nodes.ts";
+import type { Block, Call, IrFunction, Place, Statement, Step, Value, Variable } from "./nodes.ts";
 
 type Node = Statement | Value | Variable | IrFunction;
 
@@ -10,6 +10,8 @@ interface Edits {
   /** May write more statements before the one at `index`. It is also called for the end of the block. */
   insert?(block: Block, index: number): void;
   omits?(statement: Statement): boolean;
+  /** Gives the call to copy in place of this one. */
+  redirect?(call: Call): Call;
 }
 
 /** Copies statements into a builder, so that each copy refers to the copies of what its original referred to. */
@@ -70,8 +72,9 @@ export class Copier {
       case "load":
         return { ...node, place: this.place(node.place) };
       case "call": {
-        const operands = node.operands.map((operand) => (operand.kind === "place" ? this.place(operand) : of(operand)));
-        return { ...node, callee: of(node.callee), operands };
+        const call = this.edits.redirect?.(node) ?? node;
+        const operands = call.operands.map((operand) => (operand.kind === "place" ? this.place(operand) : of(operand)));
+        return { ...call, callee: of(call.callee), operands };
       }
       case "bufferLoad":
         return { ...node, index: of(node.index) };

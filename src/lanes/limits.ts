@@ -1,7 +1,6 @@
 import { fail } from "../diagnostics/diagnostic.ts";
 import { programTooLarge } from "../diagnostics/messages/lanes.ts";
 import type { Span } from "../diagnostics/span.ts";
-import type { ValuePool } from "./values.ts";
 
 /** Limits that no real program reaches. docs/shaders.md states them. */
 export const LIMITS = {
@@ -15,6 +14,6 @@ export const LIMITS = {
   fuel: 2 ** 30,
 } as const;
 
-export function checkSize({ placed }: ValuePool, span?: Span): void {
-  if (placed > LIMITS.instructions) fail(programTooLarge(LIMITS.instructions), span);
+export function checkSize(instructions: number, span?: Span): void {
+  if (instructions > LIMITS.instructions) fail(programTooLarge(LIMITS.instructions), span);
 }

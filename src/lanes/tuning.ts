@@ -6,6 +6,9 @@ export const TUNING = {
   growthBudget: 12_000,
   /** How many copies of one function are made for different floating arguments. */
   instances: 4,
+  /** An array this large is lent to a function, not copied, and so many copies of a function are made to borrow arrays. */
+  lentArray: 32,
+  borrowers: 4,
   /** A loop that is this small over all its turns is always unrolled. */
   smallLoop: 150,
   /** Up to this size a turn is rehearsed. The loop is unrolled if that leaves only so much, and such a share, of it. */

@@ -47,3 +47,13 @@ test("calls that expand past the limit are refused at the function that does", a
   );
   await expect(compile(text, { name: "a.glsl" })).rejects.toThrow(/^a\.glsl:23:\d+: .*f22.* 16,777,216 operations/);
 });
+
+test("a loop whose variables times exits are past the limit is refused", async () => {
+  const each = (line: (i: number) => string) => Array.from({ length: 720 }, (_, i) => line(i)).join("\n");
+  const text = shaderOf([
+    each((i) => `float v${i} = 0.;`),
+    `for (;;) { ${each((i) => `v${i} += pixel.x; if (v${i} > pixel.y) break;`)} }`,
+    each((i) => `color.x += v${i};`),
+  ]);
+  await expect(compile(text, { name: "a.glsl" })).rejects.toThrow(/more than 1,000,000 instructions/);
+});

@@ -39,9 +39,15 @@ export function accessOf(values: Values, whole: Type, path: readonly Step[], low
     start += offsetOf(type, part);
     type = partTypeOf(type, part);
   }
+  return { offsets: offsetsOf(type, start), choices };
+}
+
+export const wholeOf = (type: Type): Access => ({ offsets: offsetsOf(type, 0), choices: [] });
+
+function offsetsOf(type: Type, start: number): number[] {
   const offsets = new Array<number>(sizeOf(type));
   for (let i = 0; i < offsets.length; i++) offsets[i] = start + i;
-  return { offsets, choices };
+  return offsets;
 }
 
 export const candidateCountOf = ({ choices }: Access): number => choices.reduce((total, { count }) => total * count, 1);

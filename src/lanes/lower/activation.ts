@@ -137,6 +137,7 @@ export class Activation {
         return variables.pick(this.scalarsOf(base), this.accessAlong(base.type, [step]));
       }
       case "load":
+        if (this.host.context.unusedLoads.has(instruction)) return [];
         return variables.read(instruction.place.variable, this.accessOf(instruction.place));
       case "call":
         return this.call(instruction);

@@ -1,5 +1,5 @@
 import type { Arithmetic } from "../../builtins/arithmetic.ts";
-import type { Constant, IrFunction, Loop, Variable } from "../../ir/nodes.ts";
+import type { Constant, IrFunction, Value as IrValue, Loop, Statement, Variable } from "../../ir/nodes.ts";
 import type { Label } from "../emitter.ts";
 import type { LaneFunction, PrivateArray, Value } from "../nodes.ts";
 import type { Scratch } from "../scratch.ts";
@@ -11,6 +11,7 @@ export interface Context {
   readonly pool: ValuePool;
   readonly scratch: Scratch;
   readonly callSites: ReadonlyMap<IrFunction, number>;
+  readonly unusedLoads: ReadonlySet<Statement | IrValue>;
   /** The variables that live in memory. Lowering adds those that it finds should have, and is then run again. */
   readonly arrays: Map<Variable, PrivateArray>;
   /** The copies of each function that is really called, by the floating arguments that they were made for. */

@@ -10,7 +10,8 @@ import { Scratch } from "../scratch.ts";
 import { ValuePool } from "../values.ts";
 import type { Context } from "./context.ts";
 import { FunctionLowering } from "./functions.ts";
-import { countCallSites, globalsIn, summaryOf } from "./summaries.ts";
+import { lendArrays } from "./lending.ts";
+import { countCallSites, outerVariablesOf, summaryOf } from "./summaries.ts";
 
 export interface Lowered {
   /** Runs one packet, given the coordinates of its first lane. */
@@ -34,7 +35,7 @@ function lowerPacket({ kind, main }: EntryPoint, context: Context): LaneFunction
   const isInside = axes.map((axis) => axis.isInside).reduce((a, b) => values.apply("and", a, b));
   emitter.scope((end) => {
     lowering.entry = { end, isInside };
-    for (const global of globalsIn(summaryOf(main.body).used)) variables.declare(global);
+    for (const global of outerVariablesOf(main).used) variables.declare(global);
     lowering.inline(main, [axes.map((axis) => axis.used)]);
   });
   return emitter.finish(main.name, []);
@@ -48,31 +49,40 @@ function refuseBlowUp(functions: readonly IrFunction[]): void {
   fail(expandsTooFar(name, LIMITS.expandedSize), span);
 }
 
+function refuseLargeArrays(arrays: Context["arrays"]): void {
+  let scalars = 0;
+  for (const [variable, { length }] of arrays) {
+    scalars += length;
+    if (scalars > LIMITS.privateScalars) fail(variablesTooLarge(LIMITS.privateScalars), variable.span);
+  }
+}
+
 /** Turns a grid or batch entry into scalar code for one lane. */
 export function lowerEntry(entry: EntryPoint, arithmetic: Arithmetic): Lowered {
-  const { functions } = reachOf(entry.main);
-  refuseBlowUp([...functions]);
+  const written = reachOf(entry.main).functions;
+  refuseBlowUp([...written]);
+  const { main, functions, unusedLoads } = lendArrays(entry.main, written);
   const callSites = countCallSites(functions);
   const arrays: Context["arrays"] = new Map();
   // Which arrays need memory shows only after unrolling and folding, so a run that finds a new one is repeated.
   for (;;) {
     const known = arrays.size;
     const [pool, scratch] = [new ValuePool(), new Scratch()];
-    const packet = lowerPacket(entry, {
-      arithmetic,
-      pool,
-      scratch,
-      callSites,
-      arrays,
-      instances: new Map(),
-      unrolls: new Map(),
-      constants: new Map(),
-    });
-    let scalars = 0;
-    for (const [variable, { length }] of arrays) {
-      scalars += length;
-      if (scalars > LIMITS.privateScalars) fail(variablesTooLarge(LIMITS.privateScalars), variable.span);
-    }
+    const packet = lowerPacket(
+      { kind: entry.kind, main },
+      {
+        arithmetic,
+        pool,
+        scratch,
+        callSites,
+        unusedLoads,
+        arrays,
+        instances: new Map(),
+        unrolls: new Map(),
+        constants: new Map(),
+      },
+    );
+    refuseLargeArrays(arrays);
     if (arrays.size === known) return { packet, pool, scratch };
   }
 }

@@ -1,19 +1,32 @@
-import type { IrFunction } from "../../ir/nodes.ts";
+import type { IrFunction, Variable } from "../../ir/nodes.ts";
 import { sizeOf } from "../../ir/types.ts";
 import { Emitter } from "../emitter.ts";
 import { checkSize } from "../limits.ts";
 import { isFloating, type LaneFunction, resolve, type Value } from "../nodes.ts";
 import { TUNING } from "../tuning.ts";
-import { accessOf } from "./access.ts";
+import { wholeOf } from "./access.ts";
 import { Activation, type Host, type Scalars } from "./activation.ts";
 import type { Context, EntryState } from "./context.ts";
-import { globalsIn, summaryOf } from "./summaries.ts";
+import { outerVariablesOf, summaryOf } from "./summaries.ts";
 import { Variables } from "./variables.ts";
 
 type Arguments = readonly (Scalars | undefined)[];
 
+/** Whether a copy of a function is made for this scalar of its `input`th input, and so is not passed it. */
+type Baking = (scalar: Value, input: number) => boolean;
+
 const outputsOf = (fn: IrFunction): IrFunction["parameters"] =>
   fn.parameters.filter(({ direction }) => direction !== "in");
+
+/** The sizes of what a call gives: its result, then its `out` and `inout` parameters. */
+const sizesGivenBy = (fn: IrFunction): number[] => [
+  sizeOf(fn.result),
+  ...outputsOf(fn).map(({ type }) => sizeOf(type)),
+];
+
+/** Tells apart the copies of one function. */
+const keyOf = (inputs: Arguments, isBakedIn: Baking): string =>
+  inputs.map((scalars, input) => scalars?.map((scalar) => (isBakedIn(scalar, input) ? scalar.id : ""))).join();
 
 /** Cuts a flat list into pieces of the given lengths. */
 function split(flat: readonly Value[], lengths: readonly number[]): Value[][] {
@@ -39,7 +52,7 @@ export class FunctionLowering implements Host {
   }
 
   invoke(callee: IrFunction, args: Arguments): Scalars[] {
-    checkSize(this.context.pool, callee.span);
+    checkSize(this.context.pool.placed, callee.span);
     return this.shouldInline(callee) ? this.inline(callee, args) : this.call(callee, args);
   }
 
@@ -59,12 +72,7 @@ export class FunctionLowering implements Host {
       activation.lowerBlock(callee.body, "return");
     }
     if (!emitter.isReachable) return [];
-    const outputs = outputsOf(callee).map((output) =>
-      variables.read(
-        output,
-        accessOf(emitter.values, output.type, [], () => emitter.values.unset),
-      ),
-    );
+    const outputs = outputsOf(callee).map((output) => variables.read(output, wholeOf(output.type)));
     return [result.map((cell) => cell.value), ...outputs];
   }
 
@@ -77,70 +85,60 @@ export class FunctionLowering implements Host {
     return (this.loopDepth > 0 || isBuiltIn) && this.context.pool.placed + size < TUNING.growthBudget;
   }
 
-  /** Globals travel as extra arguments and results, so inside each lane function they are cells like any other. */
+  /** Outer variables travel as extra arguments and results, so inside each lane function they are cells like any other. */
   private call(callee: IrFunction, args: Arguments): Scalars[] {
     const { emitter, variables } = this;
-    const { used, written } = summaryOf(callee.body);
-    const globals = globalsIn(used).map((global) => variables.cellsOf(global).map((cell) => cell.value));
-    const groups = [...args, ...globals].map((scalars) => scalars?.map(resolve));
-    const { instance, isBakedIn } = this.instanceOf(callee, groups);
-    const passed = groups.flatMap((scalars, group) => scalars?.filter((scalar) => !isBakedIn(scalar, group)) ?? []);
+    const { used, written } = outerVariablesOf(callee);
+    const inputs = [...args, ...used.map(this.scalarsIn)].map((scalars) => scalars?.map(resolve));
+    const { instance, isBakedIn } = this.instanceOf(callee, inputs);
+    const passed = inputs.flatMap((scalars, input) => scalars?.filter((scalar) => !isBakedIn(scalar, input)) ?? []);
     const results = emitter
       .call(instance, passed)
       .map((result, i) => (isFloating(instance.results[i]) ? instance.results[i] : result));
 
-    const changedCells = globalsIn(written).flatMap((global) => variables.cellsOf(global));
-    const lengths = [changedCells.length, sizeOf(callee.result), ...outputsOf(callee).map(({ type }) => sizeOf(type))];
-    const [changed, ...given] = split(results, lengths);
+    const changedCells = written.flatMap((variable) => variables.cellsOf(variable));
+    const [changed, ...given] = split(results, [changedCells.length, ...sizesGivenBy(callee)]);
     for (const [i, cell] of changedCells.entries()) emitter.cells.set(cell, changed[i]);
     return given;
   }
 
+  private readonly scalarsIn = (variable: Variable): Scalars =>
+    this.variables.cellsOf(variable).map((cell) => cell.value);
+
   /**
-   * A copy of `callee` with floating arguments baked in, so that what depends only on them floats too. As copies add
-   * up, first the parameters and then the globals stop being baked in.
+   * A copy of `callee` with floating inputs baked in, so that what depends only on them floats too. As copies add up,
+   * first the arguments and then the outer variables stop being baked in.
    */
-  private instanceOf(
-    callee: IrFunction,
-    groups: Arguments,
-  ): { instance: LaneFunction; isBakedIn: (scalar: Value, group: number) => boolean } {
-    const instances = this.context.instances.get(callee) ?? new Map<string, LaneFunction>();
-    this.context.instances.set(callee, instances);
-    const firstBakedGroups = [0, callee.parameters.length, groups.length];
-    for (let tier = 0; ; tier++) {
-      const isBakedIn = (scalar: Value, group: number): boolean =>
-        group >= firstBakedGroups[tier] && isFloating(scalar);
-      const key = groups
-        .map((scalars, group) => scalars?.map((scalar) => (isBakedIn(scalar, group) ? scalar.id : "")))
-        .join();
-      const room = this.context.pool.placed < TUNING.growthBudget ? TUNING.instances : 1;
-      let instance = instances.get(key);
-      if (!instance && tier < 2 && instances.size >= room * (tier + 1)) continue;
-      instance ??= new FunctionLowering(this.context).instantiate(callee, groups, isBakedIn);
-      instances.set(key, instance);
-      return { instance, isBakedIn };
-    }
+  private instanceOf(callee: IrFunction, inputs: Arguments): { instance: LaneFunction; isBakedIn: Baking } {
+    const { context } = this;
+    const instances = context.instances.get(callee) ?? new Map<string, LaneFunction>();
+    context.instances.set(callee, instances);
+
+    const room = context.pool.placed < TUNING.growthBudget ? TUNING.instances : 1;
+    const fits = (baking: Baking, most: number): boolean =>
+      instances.size < most || instances.has(keyOf(inputs, baking));
+    const all: Baking = isFloating;
+    const outerOnly: Baking = (scalar, input) => input >= callee.parameters.length && isFloating(scalar);
+    const isBakedIn = fits(all, room) ? all : fits(outerOnly, 2 * room) ? outerOnly : (): boolean => false;
+
+    const key = keyOf(inputs, isBakedIn);
+    const instance = instances.get(key) ?? new FunctionLowering(context).instantiate(callee, inputs, isBakedIn);
+    instances.set(key, instance);
+    return { instance, isBakedIn };
   }
 
-  private instantiate(
-    fn: IrFunction,
-    groups: Arguments,
-    isBakedIn: (scalar: Value, group: number) => boolean,
-  ): LaneFunction {
+  private instantiate(fn: IrFunction, inputs: Arguments, isBakedIn: Baking): LaneFunction {
     const { emitter, variables } = this;
-    const { used, written } = summaryOf(fn.body);
-    const inputs = groups.map((scalars, group) =>
-      scalars?.map((scalar) => (isBakedIn(scalar, group) ? scalar : emitter.parameter())),
+    const { used, written } = outerVariablesOf(fn);
+    const received = inputs.map((scalars, input) =>
+      scalars?.map((scalar) => (isBakedIn(scalar, input) ? scalar : emitter.parameter())),
     );
-    globalsIn(used).forEach((global, i) => {
-      variables.adopt(global, inputs[fn.parameters.length + i] ?? []);
-    });
-    const given = this.inline(fn, inputs).flat();
-    const changed = globalsIn(written).flatMap((global) => variables.cellsOf(global).map((cell) => cell.value));
-    const count = [fn.result, ...outputsOf(fn).map(({ type }) => type)].reduce((sum, type) => sum + sizeOf(type), 0);
-    return emitter.finish(fn.name, [
-      ...changed,
-      ...(emitter.isReachable ? given : new Array(count).fill(emitter.values.unset)),
-    ]);
+    for (const [i, variable] of used.entries()) variables.adopt(variable, received[fn.parameters.length + i] ?? []);
+    const given = this.inline(fn, received);
+    // A function that never returns must still have all of its results.
+    const results = emitter.isReachable
+      ? given
+      : sizesGivenBy(fn).map((size) => new Array(size).fill(emitter.values.unset));
+    return emitter.finish(fn.name, [...written.flatMap(this.scalarsIn), ...results.flat()]);
   }
 }

@@ -18,11 +18,18 @@ export interface Summary {
   readonly leavesLoop: boolean;
 }
 
+interface OuterVariables {
+  readonly used: readonly Variable[];
+  readonly written: readonly Variable[];
+}
+
+/** `fwidth` is defined in terms of these two. */
 export const isDerivative = (operation: Operation["operation"]): operation is "dFdx" | "dFdy" =>
   operation === "dFdx" || operation === "dFdy";
 
 const ANY_ARITHMETIC: Arithmetic = "portable";
 const summaries = new WeakMap<Block, Summary>();
+const outerVariables = new WeakMap<IrFunction, OuterVariables>();
 
 function ownSizeOf(statement: Statement): number {
   switch (statement.kind) {
@@ -71,8 +78,9 @@ export function summaryOf(block: Block): Summary {
     summary.size += callee.size;
     summary.needsEntry ||= callee.needsEntry;
     summary.leavesLoop ||= callee.leavesLoop;
-    for (const variable of globalsIn(callee.used)) summary.used.add(variable);
-    for (const variable of globalsIn(callee.written)) summary.written.add(variable);
+    const outer = outerVariablesOf(statement.callee);
+    for (const variable of outer.used) summary.used.add(variable);
+    for (const variable of outer.written) summary.written.add(variable);
   });
   for (const variable of declared) {
     summary.used.delete(variable);
@@ -82,8 +90,17 @@ export function summaryOf(block: Block): Summary {
   return summary;
 }
 
-export const globalsIn = (variables: Iterable<Variable>): Variable[] =>
-  [...variables].filter((variable) => variable.space === "global");
+/** The variables that a function shares with its callers: globals, and those that it borrows (see `lending.ts`). */
+export function outerVariablesOf(fn: IrFunction): OuterVariables {
+  const known = outerVariables.get(fn);
+  if (known) return known;
+  const { used, written } = summaryOf(fn.body);
+  const parameters: readonly Variable[] = fn.parameters;
+  const isOuter = (variable: Variable): boolean => variable.space !== "uniform" && !parameters.includes(variable);
+  const outer = { used: [...used].filter(isOuter), written: [...written].filter(isOuter) };
+  outerVariables.set(fn, outer);
+  return outer;
+}
 
 /** How many places call each function. */
 export function countCallSites(functions: Iterable<IrFunction>): Map<IrFunction, number> {

@@ -132,7 +132,7 @@ class Predicator {
     const { emitter } = this;
     const { values, cells } = emitter;
     if (target.kind === "loop") this.skipIfIdle();
-    checkSize(this.shared.pool);
+    checkSize(this.shared.pool.placed);
     const { phis, arrived, label } = this.meetings.get(target) as Meeting;
     const mask = this.mask.value;
     for (let i = 0; i < args.length; i++) {
@@ -212,10 +212,19 @@ class Predicator {
   }
 }
 
+/** At each late arrival at a divergent join, every phi takes a blend, and a move for when no lane goes on. */
+function instructionsToMeet({ divergent }: Divergence): number {
+  let count = 0;
+  for (const { phis, arrivals } of divergent) count += 2 * phis.length * (arrivals.length - 1);
+  return count;
+}
+
 export function predicate(
   lowered: Lowered,
   divergence: Divergence,
 ): { packet: LaneFunction; loopSpans: (Span | undefined)[] } {
+  // This grows as variables times exits, so it is checked before any of it is written.
+  checkSize(instructionsToMeet(divergence));
   const shared: Shared = { ...lowered, ...divergence, functions: new Map(), loopSpans: [] };
   lowered.pool.placed = 0;
   for (const fn of functionsOf(lowered.packet)) shared.functions.set(fn, new Predicator(shared).copyFunction(fn));
