@@ -17,6 +17,7 @@ import {
   type Region,
   resolve,
   type Scope,
+  type Statement,
   type Value,
 } from "./nodes.ts";
 import { type Placement, type ValuePool, Values } from "./values.ts";
@@ -33,6 +34,9 @@ export interface Label {
   readonly checkpoint: Checkpoint;
   readonly paths: Path[];
 }
+
+const cellsChangedOn = (paths: readonly Path[]): Set<Cell> =>
+  new Set(paths.flatMap((path) => [...path.changes.keys()]));
 
 const newPhi = (): Value => newValue("phi", [], PACKET);
 
@@ -75,13 +79,7 @@ export class Emitter implements Placement {
   }
 
   place(value: Value): void {
-    let { region } = this;
-    if (this.hoists && this.loopDepths.length > 0) {
-      let deepest = 0;
-      for (const arg of value.args) deepest = Math.max(deepest, this.depths.get(arg.region) ?? 0);
-      const loopDepth = this.loopDepths.find((depth) => depth > deepest);
-      if (loopDepth) region = this.open[loopDepth - 1];
-    }
+    const region = this.hoists && this.loopDepths.length > 0 ? this.outermostRegionFor(value) : this.region;
     value.region = region;
     region.statements.push(value);
   }
@@ -141,7 +139,7 @@ export class Emitter implements Placement {
     const [first, second] = label.paths;
     if (first?.from === body && !second) {
       this.isReachable = true;
-      this.continueFrom(first);
+      this.continueWith(body.statements, first.changes);
     } else {
       this.close(scope, label.paths);
     }
@@ -201,6 +199,14 @@ export class Emitter implements Placement {
     return { name, parameters: this.parameters, body: this.body, results: given };
   }
 
+  /** Just outside the loops that define none of a value's operands. */
+  private outermostRegionFor({ args }: Value): Region {
+    let deepest = 0;
+    for (const arg of args) deepest = Math.max(deepest, this.depths.get(arg.region) ?? 0);
+    const loopDepth = this.loopDepths.find((depth) => depth > deepest);
+    return loopDepth ? this.open[loopDepth - 1] : this.region;
+  }
+
   private within(region: Region, write: (() => void) | undefined): void {
     this.depths.set(region, this.open.length);
     this.open.push(region);
@@ -216,10 +222,10 @@ export class Emitter implements Placement {
       // What the only arm that goes on does needs no branch around it.
       const statements = first.from.statements.splice(0);
       this.close(branch, [{ from: first.from, changes: new Map() }]);
-      this.continueFrom({ from: { ...emptyRegion(), statements }, changes: first.changes });
+      this.continueWith(statements, first.changes);
       return;
     }
-    const changed = new Set(paths.flatMap((path) => [...path.changes.keys()]));
+    const changed = cellsChangedOn(paths);
     if (!second || branch.condition.op === "any" || !isWorthFlattening(branch.regions, changed.size)) {
       this.close(branch, paths);
       return;
@@ -231,8 +237,9 @@ export class Emitter implements Placement {
     }
   }
 
-  private continueFrom({ from, changes }: Path): void {
-    append(this.region, from.statements);
+  /** Takes the only path to a join into the current region, where it needs no phis. */
+  private continueWith(statements: readonly Statement[], changes: Changes): void {
+    append(this.region, statements);
     for (const [cell, value] of changes) this.cells.set(cell, value);
   }
 
@@ -240,7 +247,7 @@ export class Emitter implements Placement {
   private close(join: Branch | Scope, paths: readonly Path[]): void {
     for (const region of join.regions) region.owner = join;
     for (const { from } of paths) from.exit = connect(from, join, []);
-    for (const cell of new Set(paths.flatMap((path) => [...path.changes.keys()]))) {
+    for (const cell of cellsChangedOn(paths)) {
       const incoming = paths.map((path) => resolve(path.changes.get(cell) ?? cell.value));
       let [value] = incoming;
       if (!this.isVisible(value) || incoming.some((other) => other !== value)) {

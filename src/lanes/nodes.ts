@@ -163,13 +163,13 @@ export interface LaneFunction {
 
 export const isFloating = (value: Value): boolean => value.uniformity <= FRAME;
 
-/** Of the last stage. */
+/** Whether a widened value is one word, and not a vector. */
 export const isWord = (value: Value): boolean => value.uniformity === PACKET;
 
 export const isJoin = (statement: Statement): statement is Join =>
   statement.kind !== "value" && statement.kind !== "call";
 
-/** Of the first two stages. */
+/** Whether a value must run even if nothing uses it. This holds only before `widen`, which makes other stores. */
 export const hasEffect = ({ op }: Value): boolean =>
   op === "store" || op === "refuel" || op === "enterLoop" || op === "spend";
 

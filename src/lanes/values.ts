@@ -23,6 +23,9 @@ function hashOf(op: Op, args: readonly Value[], immediate: number): number {
 /** The least that a value's uniformity can be, whatever its operands. */
 const floorOf = (op: Op): Uniformity => (op === "laneOffset" || op === "dFdx" || op === "dFdy" ? LANE : FRAME);
 
+/** One order for commutative operands lets equal values be shared, and lets a rule look for a constant only in `b`. */
+const belongsAfter = (a: Value, b: Value): boolean => (a.uniformity - b.uniformity || a.id - b.id) < 0;
+
 /** What all the functions of one program share: its constants, and its pure values by their hash. */
 export class ValuePool {
   readonly unset: Value = newValue("constant", [], CONSTANT);
@@ -60,7 +63,7 @@ export class Values implements Algebra {
     if (a.op === "constant" && (!b || b.op === "constant") && (!c || c.op === "constant") && op !== "select") {
       return this.constant(evaluate(op, a.immediate, b?.immediate, c?.immediate));
     }
-    if (b && (a.uniformity - b.uniformity || a.id - b.id) < 0 && COMMUTATIVE.has(op)) {
+    if (b && belongsAfter(a, b) && COMMUTATIVE.has(op)) {
       args[0] = b;
       args[1] = a;
     }

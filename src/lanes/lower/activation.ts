@@ -38,7 +38,8 @@ const endsIn = (block: ir.Block, tail: Tail): boolean => tail !== undefined && b
 export class Activation {
   readonly host: Host;
   readonly result: readonly Cell[];
-  readonly labels: Partial<Record<"return" | "break" | "continue", Label>> = {};
+  /** Where each jump goes from the code being written. */
+  labels: Readonly<Partial<Record<"return" | "break" | "continue", Label>>> = {};
   private readonly scalars = new Map<ir.Value, Scalars>();
   private nestedTails = 0;
 
@@ -63,25 +64,41 @@ export class Activation {
     const { emitter } = this.host;
     for (let i = start; i < block.length && emitter.isReachable; i++) {
       const statement = block[i];
-      if (statement.kind !== "if") {
-        this.lowerStatement(statement, tail);
-        continue;
-      }
-      const { accept, reject } = statement;
       const isLast = i === block.length - 1;
-      const leavesEarly =
-        !isLast && this.nestedTails < MOST_NESTED_TAILS && (endsIn(accept, tail) || endsIn(reject, tail));
-      // `if (c) return a; return b;` is an if-else, which can become a select or float out of the program altogether.
-      const lowerArm = (arm: ir.Block) => (): void => {
-        const goesOn = leavesEarly && !endsIn(arm, tail);
-        this.lowerBlock(arm, (isLast || leavesEarly) && !goesOn ? tail : undefined);
-        if (goesOn) this.lowerBlock(block, tail, i + 1);
-      };
-      this.nestedTails += Number(leavesEarly);
-      emitter.branch(this.scalarsOf(statement.condition)[0], lowerArm(accept), lowerArm(reject));
-      this.nestedTails -= Number(leavesEarly);
-      if (leavesEarly) return;
+      if (statement.kind !== "if") this.lowerStatement(statement, tail);
+      else if (isLast || !this.isEarlyExit(statement, tail)) this.lowerIf(statement, isLast ? tail : undefined);
+      else {
+        this.lowerEarlyExit(statement, tail, block, i + 1);
+        return;
+      }
     }
+  }
+
+  private isEarlyExit({ accept, reject }: ir.If, tail: Tail): boolean {
+    return this.nestedTails < MOST_NESTED_TAILS && (endsIn(accept, tail) || endsIn(reject, tail));
+  }
+
+  private lowerIf({ condition, accept, reject }: ir.If, tail: Tail): void {
+    this.host.emitter.branch(
+      this.scalarsOf(condition)[0],
+      () => this.lowerBlock(accept, tail),
+      () => this.lowerBlock(reject, tail),
+    );
+  }
+
+  /**
+   * Moves the rest of the block into the arm that goes on. `if (c) return a; return b;` is then an if-else, which can
+   * become a select or float out of the program altogether.
+   */
+  private lowerEarlyExit({ condition, accept, reject }: ir.If, tail: Tail, block: ir.Block, rest: number): void {
+    const lowerArm = (arm: ir.Block) => (): void => {
+      const goesOn = !endsIn(arm, tail);
+      this.lowerBlock(arm, goesOn ? undefined : tail);
+      if (goesOn) this.lowerBlock(block, tail, rest);
+    };
+    this.nestedTails++;
+    this.host.emitter.branch(this.scalarsOf(condition)[0], lowerArm(accept), lowerArm(reject));
+    this.nestedTails--;
   }
 
   private lowerStatement(statement: Exclude<ir.Statement, ir.If>, tail: Tail): void {

@@ -65,7 +65,7 @@ export class FunctionLowering implements Host {
     const activation = new Activation(this, result);
     if (summaryOf(callee.body).returnsEarly) {
       emitter.scope((end) => {
-        activation.labels.return = end;
+        activation.labels = { return: end };
         activation.lowerBlock(callee.body, "return");
       });
     } else {

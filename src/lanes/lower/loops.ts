@@ -9,6 +9,7 @@ import { summaryOf } from "./summaries.ts";
 /** A test this small is written twice, so that the loop's only regular exit is at its bottom. */
 const MOST_ROTATED = 16;
 
+/** Stands in a rehearsal for a value that nothing can be folded with. */
 const unknown = (): Value => newValue("phi", [], PACKET);
 
 function cellsWrittenIn({ host }: Activation, blocks: readonly ir.Block[]): Cell[] {
@@ -38,55 +39,63 @@ function countTurns(activation: Activation, loop: ir.Loop, limit: number): numbe
   });
 }
 
-/** How many instructions a turn after the first takes when it is unrolled, and when it is not. */
-function sizesOfTurn(activation: Activation, loop: ir.Loop): { unrolled: number; rolled: number } {
+/** The instructions of one more turn, within a rehearsal. A turn that would put an array in memory counts as endless. */
+function measureTurn(activation: Activation, loop: ir.Loop): number {
   const { emitter, context } = activation.host;
-  const [labels, arrays] = [{ ...activation.labels }, new Set(context.arrays.keys())];
-  const carried = cellsWrittenIn(activation, [loop.body, loop.step]);
-  const measureTurn = (): number => {
-    const before = context.pool.placed;
-    emitter.scope((end) => {
-      Object.assign(activation.labels, { break: end, continue: end, return: end });
-      activation.lowerBlock(loop.body, "continue");
-    });
-    activation.lowerBlock(loop.step);
-    const demanded = [...context.arrays.keys()].filter((variable) => !arrays.has(variable));
-    for (const variable of demanded) context.arrays.delete(variable);
-    return demanded.length > 0 ? Infinity : context.pool.placed - before;
-  };
-  const sizes = emitter.rehearse(() => {
-    // The first turn's work includes all that a loop would do once, before it starts.
-    measureTurn();
-    const unrolled = measureTurn();
-    for (const cell of carried) emitter.cells.set(cell, unknown());
-    return { unrolled, rolled: measureTurn() };
+  const { pool, arrays } = context;
+  const [placedBefore, arraysBefore, labelsBefore] = [pool.placed, arrays.size, activation.labels];
+  emitter.scope((end) => {
+    activation.labels = { break: end, continue: end, return: end };
+    activation.lowerBlock(loop.body, "continue");
   });
-  Object.assign(activation.labels, labels);
-  return sizes;
+  activation.labels = labelsBefore;
+  activation.lowerBlock(loop.step);
+  if (arrays.size === arraysBefore) return pool.placed - placedBefore;
+  for (const variable of [...arrays.keys()].slice(arraysBefore)) arrays.delete(variable);
+  return Infinity;
 }
 
-/** A small loop is always unrolled. A larger one is if knowing the turn folds work away, or floats it out of the loop. */
+/** How many instructions a turn after the first takes when it is unrolled, and when it is not. */
+function sizesOfTurn(activation: Activation, loop: ir.Loop): { unrolled: number; rolled: number } {
+  const { emitter } = activation.host;
+  const carried = cellsWrittenIn(activation, [loop.body, loop.step]);
+  return emitter.rehearse(() => {
+    // The first turn's work includes all that a loop would do once, before it starts.
+    measureTurn(activation, loop);
+    const unrolled = measureTurn(activation, loop);
+    for (const cell of carried) emitter.cells.set(cell, unknown());
+    return { unrolled, rolled: measureTurn(activation, loop) };
+  });
+}
+
+/** Unrolling a large loop pays if knowing the turn folds work away, or floats it out of the loop. */
+function mostTurnsWorthUnrolling(activation: Activation, loop: ir.Loop): number {
+  const { unrolls } = activation.host.context;
+  let most = unrolls.get(loop);
+  if (most === undefined) {
+    const { unrolled, rolled } = sizesOfTurn(activation, loop);
+    most = unrolled < TUNING.unrolledShare * rolled ? TUNING.unrolledLoop / unrolled : 0;
+    unrolls.set(loop, most);
+  }
+  return most;
+}
+
+/** How many turns to write out, or nothing if the loop should stay a loop. A small one is always unrolled. */
 function turnsToUnroll(activation: Activation, loop: ir.Loop): number | undefined {
   const [test, body, step] = [loop.test, loop.body, loop.step].map(summaryOf);
-  if (test.size + step.size > 2 * MOST_ROTATED || test.needsEntry || step.needsEntry || loop.renewsLimit)
-    return undefined;
-  const { pool, unrolls } = activation.host.context;
-  const isWorthTrying = !body.needsEntry && !body.leavesLoop && !body.returnsEarly;
-  const hasRoom = pool.placed < TUNING.growthBudget;
-  const affordable = hasRoom ? Math.floor((isWorthTrying ? TUNING.triedLoop : TUNING.smallLoop) / (body.size + 1)) : 0;
+  const isCountable = test.size + step.size <= 2 * MOST_ROTATED && !test.needsEntry && !step.needsEntry;
+  if (!isCountable || loop.renewsLimit) return undefined;
+  const runsEveryTurn = !body.needsEntry && !body.leavesLoop && !body.returnsEarly;
+  const hasRoom = activation.host.context.pool.placed < TUNING.growthBudget;
+  const affordable = hasRoom ? Math.floor((runsEveryTurn ? TUNING.triedLoop : TUNING.smallLoop) / (body.size + 1)) : 0;
   const turns = countTurns(activation, loop, Math.max(1, Math.min(affordable, TUNING.unrolledTurns)));
   if (turns === undefined || turns <= 1 || turns * body.size <= TUNING.smallLoop) return turns;
-  if (!unrolls.has(loop)) {
-    const { unrolled, rolled } = sizesOfTurn(activation, loop);
-    unrolls.set(loop, unrolled < TUNING.unrolledShare * rolled ? TUNING.unrolledLoop / unrolled : 0);
-  }
-  return turns <= (unrolls.get(loop) as number) ? turns : undefined;
+  return turns <= mostTurnsWorthUnrolling(activation, loop) ? turns : undefined;
 }
 
 export function lowerLoop(activation: Activation, loop: ir.Loop): void {
-  const { host, labels } = activation;
+  const { host, labels: outer } = activation;
   const { emitter } = host;
-  const outer = { ...labels };
 
   const leaveUnlessTestHolds = (end: Label): void => {
     if (!emitter.isReachable) return;
@@ -96,7 +105,7 @@ export function lowerLoop(activation: Activation, loop: ir.Loop): void {
   const lowerTurn = (end: Label): void => {
     if (!emitter.isReachable) return;
     emitter.scope((next) => {
-      Object.assign(labels, { break: end, continue: next });
+      activation.labels = { ...outer, break: end, continue: next };
       activation.lowerBlock(loop.body, "continue");
     });
     activation.lowerBlock(loop.step);
@@ -114,6 +123,7 @@ export function lowerLoop(activation: Activation, loop: ir.Loop): void {
     if (turns !== undefined) {
       for (let turn = 0; turn < turns; turn++) lowerRound();
     } else if (emitter.isReachable) {
+      // A loop whose step changes nothing may be a mistake that never ends, so it must stay to be reported.
       const facts = { span: loop.span, renewsLimit: loop.renewsLimit, isKept: summaryOf(loop.step).written.size === 0 };
       const depth = loop.renewsLimit ? 0 : 1;
       host.loopDepth += depth;
@@ -121,7 +131,7 @@ export function lowerLoop(activation: Activation, loop: ir.Loop): void {
       host.loopDepth -= depth;
     }
   });
-  Object.assign(labels, { break: outer.break, continue: outer.continue });
+  activation.labels = outer;
 }
 
 /** Each turn serves the lanes that share the least value not yet served. */

@@ -105,6 +105,7 @@ export class Variables {
     return access.offsets.map((offset) => values.pure("load", [displacement], start + offset, "scratch"));
   }
 
+  /** Asking moves a variable to memory. If it had cells, this lowering is void and `lowerEntry` starts again. */
   private arrayOf(variable: Variable): PrivateArray {
     const array = this.context.arrays.get(variable) ?? { length: sizeOf(variable.type), uniformity: PACKET };
     this.context.arrays.set(variable, array);

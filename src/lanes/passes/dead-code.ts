@@ -5,6 +5,7 @@ import {
   hasEffect,
   isFloating,
   isJoin,
+  type Join,
   type LaneFunction,
   type Memory,
   type Region,
@@ -31,42 +32,45 @@ class Needs {
     for (let next = this.pending.pop(); next; next = this.pending.pop()) this.follow(next);
   }
 
+  /** Callees must have been surveyed first. */
   private survey(fn: LaneFunction): void {
-    const [calls, used] = [[] as Call[], new Set<number>()];
+    const calls: Call[] = [];
     this.liveCalls.set(fn, calls);
-    this.usedResults.set(fn, used);
+    this.usedResults.set(fn, new Set());
     for (const [i, parameter] of fn.parameters.entries()) {
       this.phiNeeds.set(parameter, () => {
         for (const call of calls) this.use(call.args, i);
       });
     }
     forEachStatement(fn.body, (statement) => {
-      if (statement.kind === "value") {
-        if (!hasEffect(statement)) return;
-        this.effectful.add(fn);
-        if (typeof statement.memory !== "object") return this.need(statement);
-        const stores = this.waitingStores.get(statement.memory) ?? [];
-        stores.push(statement);
-        this.waitingStores.set(statement.memory, stores);
-        return;
-      }
       if (statement.kind === "call") this.surveyCall(statement);
-      else {
-        for (const [i, phi] of statement.phis.entries()) {
-          this.phiNeeds.set(phi, () => {
-            this.need(statement);
-            for (const { args } of statement.arrivals) this.use(args, i);
-          });
-        }
-      }
-      const isKept =
-        statement.kind === "call"
-          ? this.effectful.has(statement.callee)
-          : statement.kind === "loop" && statement.facts.isKept;
-      if (!isKept) return;
+      else if (statement.kind !== "value") this.surveyJoin(statement);
+      if (!this.isEffect(statement)) return;
       this.effectful.add(fn);
-      this.need(statement);
+      if (statement.kind === "value" && typeof statement.memory === "object") this.awaitLoad(statement);
+      else this.need(statement);
     });
+  }
+
+  private isEffect(statement: Statement): boolean {
+    if (statement.kind === "value") return hasEffect(statement);
+    if (statement.kind === "call") return this.effectful.has(statement.callee);
+    return statement.kind === "loop" && statement.facts.isKept === true;
+  }
+
+  private awaitLoad(store: Value): void {
+    const stores = this.waitingStores.get(store.memory) ?? [];
+    stores.push(store);
+    this.waitingStores.set(store.memory, stores);
+  }
+
+  private surveyJoin(join: Join): void {
+    for (const [i, phi] of join.phis.entries()) {
+      this.phiNeeds.set(phi, () => {
+        this.need(join);
+        for (const { args } of join.arrivals) this.use(args, i);
+      });
+    }
   }
 
   private surveyCall(call: Call): void {
@@ -85,6 +89,7 @@ class Needs {
     this.pending.push(statement);
   }
 
+  /** Needs one of `values`, and replaces it there if it is a phi that never changed. */
   private use(values: Value[], index: number): void {
     const value = resolve(values[index]);
     values[index] = value;
@@ -107,7 +112,7 @@ class Needs {
       for (const { from } of statement.arrivals) this.need(from.owner);
       if (statement.kind !== "branch") return;
       statement.condition = resolve(statement.condition);
-      this.use([statement.condition], 0);
+      if (!isFloating(statement.condition)) this.need(statement.condition);
     }
   }
 }

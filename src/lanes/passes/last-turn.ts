@@ -18,7 +18,6 @@ import {
   newValue,
   PACKET,
   type Region,
-  type Statement,
   someStatement,
   type Value,
   wrapInScope,
@@ -30,12 +29,12 @@ const stores = (region: Region): boolean =>
     statement.kind === "value" ? statement.op === "store" : statement.kind === "call" && stores(statement.callee.body),
   );
 
-/** The cost of the work in a turn that decides when the loop ends or feeds the next turn, and of the rest. */
-function splitCosts(loop: Loop, exits: readonly Exit[]): { essential: number; spare: number } {
+/** The values of a turn that decide which way it goes or feed the next turn. */
+function essentialValuesOf(loop: Loop): Set<Value> {
   const [body] = loop.regions;
   const needed = new Set<Value>(loop.arrivals[1].args);
   const sources = new Map<Value, readonly Value[]>();
-  forEachStatement(body, (statement: Statement) => {
+  forEachStatement(body, (statement) => {
     if (statement.kind === "branch") needed.add(statement.condition);
     if (statement.kind === "call") for (const result of statement.results) sources.set(result, statement.args);
     if (!isJoin(statement)) return;
@@ -48,8 +47,16 @@ function splitCosts(loop: Loop, exits: readonly Exit[]): { essential: number; sp
   for (const value of needed) {
     if (isInside(value.region, body)) for (const source of sources.get(value) ?? value.args) needed.add(source);
   }
-  const saved = exits.reduce((sum, { args }) => sum + args.length, 0);
-  const costs = { essential: 0, spare: saved - exits.length * loop.phis.length };
+  return needed;
+}
+
+/** What a turn must still cost, and what a replay would spare it. */
+function splitCosts(loop: Loop, exits: readonly Exit[]): { essential: number; spare: number } {
+  const [body] = loop.regions;
+  const needed = essentialValuesOf(loop);
+  // Each exit blends what it carries, and would carry the loop's state instead.
+  const carried = exits.reduce((sum, { args }) => sum + args.length, 0);
+  const costs = { essential: 0, spare: carried - exits.length * loop.phis.length };
   forEachStatement(body, (statement) => {
     if (statement.kind === "value") costs[needed.has(statement) ? "essential" : "spare"] += costOf(statement);
     else if (statement.kind === "call") costs.essential += costOf(statement);
@@ -74,6 +81,18 @@ function replay(loop: Loop, exits: readonly Exit[], unset: Value): void {
   }
 }
 
+/** The exits that leave a loop's body, and how many statements it has. */
+function survey(body: Region): { exits: Exit[]; size: number } {
+  const exits: Exit[] = [];
+  let size = 0;
+  forEachStatement(body, (statement) => {
+    size++;
+    if (!isJoin(statement)) return;
+    for (const { exit } of statement.regions) if (exit && !isInside(exit.target.region, body)) exits.push(exit);
+  });
+  return { exits, size };
+}
+
 /** Says whether it changed anything. */
 export function replayLastTurns(root: LaneFunction, unset: Value): boolean {
   // Copies of nested loops would otherwise double at each level.
@@ -81,13 +100,7 @@ export function replayLastTurns(root: LaneFunction, unset: Value): boolean {
   for (const loop of loopsOf(functionsOf(root))) {
     const [body] = loop.regions;
     if (body.exit?.target !== loop) continue;
-    const exits: Exit[] = [];
-    let size = 0;
-    forEachStatement(body, (statement) => {
-      size++;
-      if (!isJoin(statement)) return;
-      for (const { exit } of statement.regions) if (exit && !isInside(exit.target.region, body)) exits.push(exit);
-    });
+    const { exits, size } = survey(body);
     if (size > room) continue;
     const { essential, spare } = splitCosts(loop, exits);
     if (exits.length === 0 || spare < Math.max(4, essential * TUNING.replayedShare) || stores(body)) continue;

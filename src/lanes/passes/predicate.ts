@@ -10,7 +10,7 @@ import { BRANCH_COST, costOf, fuelPerTurnOf } from "../costs.ts";
 import { Emitter, type Label } from "../emitter.ts";
 import { checkSize } from "../limits.ts";
 import type { Lowered } from "../lower/entry.ts";
-import type { Branch, Call, Exit, Join, LaneFunction, Loop, Region, Scope, Statement, Value } from "../nodes.ts";
+import type { Branch, Call, Exit, Join, LaneFunction, Loop, Op, Region, Scope, Statement, Value } from "../nodes.ts";
 import { functionsOf } from "../nodes.ts";
 import type { Divergence } from "./uniformity.ts";
 
@@ -27,6 +27,8 @@ interface Shared extends Lowered, Divergence {
   readonly functions: Map<LaneFunction, LaneFunction>;
   readonly loopSpans: (Span | undefined)[];
 }
+
+const isPrimitive = (op: Op): op is Primitive => op in PRIMITIVES;
 
 class Predicator {
   private readonly shared: Shared;
@@ -57,6 +59,7 @@ class Predicator {
     this.emitter.cells.set(this.mask, mask);
   }
 
+  /** Jumps ahead if lanes may have left since the last test, and none is now active. */
   private skipIfIdle(): void {
     const { emitter, idle } = this;
     if (this.mayBeIdle && idle && emitter.isReachable) {
@@ -97,7 +100,7 @@ class Predicator {
     const { emitter } = this;
     const { values } = emitter;
     const copied = args.map(this.copyOf);
-    if (op in PRIMITIVES) return values.apply(op as Primitive, ...copied);
+    if (isPrimitive(op)) return values.apply(op, ...copied);
     if (op === "least")
       return values.pure(op, [values.apply("select", this.mask.value, copied[0], values.constant(2 ** 31 - 1))]);
     if (op === "store") copied[1] = values.apply("and", copied[1], this.mask.value);
@@ -124,6 +127,7 @@ class Predicator {
     for (const [i, phi] of join.phis.entries()) this.copies.set(phi, phis[i].value);
   }
 
+  /** Whether lanes can enter a join and leave for one further out, while others go on. */
   private losesLanes(join: Join): boolean {
     return [...(this.shared.escapes.get(join) ?? [])].some((target) => this.shared.divergent.has(target));
   }
@@ -196,6 +200,7 @@ class Predicator {
     const { emitter, shared } = this;
     const meeting = this.open(loop);
     for (const [i, arg] of loop.arrivals[0].args.entries()) emitter.cells.set(meeting.phis[i], this.copyOf(arg));
+    // Lanes that leave on different turns are blended into the joins outside, which every turn must therefore carry.
     const collecting = [...(shared.escapes.get(loop) ?? [])].flatMap((target) => {
       const { phis, arrived } = this.meetings.get(target) as Meeting;
       return arrived ? [...phis, arrived] : [];

@@ -6,6 +6,7 @@ import {
   LANE,
   type LaneFunction,
   type PrivateArray,
+  type Statement,
   type Value,
 } from "../nodes.ts";
 
@@ -33,56 +34,99 @@ function escapesOf(functions: Iterable<LaneFunction>): Map<Join, Set<Join>> {
   return escapes;
 }
 
-/**
- * Marks every value that can differ between lanes. Before predication control flow can make one differ too: lanes part
- * at a branch on such a value, and then also reach apart whatever they exit to while others wait for them.
- */
-export function analyseUniformity(root: LaneFunction, { isPredicated }: { isPredicated: boolean }): Divergence {
-  type Node = Value | Join | PrivateArray;
-  const functions = functionsOf(root);
-  const escapes = isPredicated ? new Map<Join, Set<Join>>() : escapesOf(functions);
-  const dependents = new Map<Node, Node[]>();
-  const pending: Node[] = [];
-  const link = (source: Node, dependent: Node): void => {
-    const known = dependents.get(source);
-    if (known) known.push(dependent);
-    else dependents.set(source, [dependent]);
-  };
-  const flow = (source: Value, dependent: Node): void => {
-    if (source.uniformity === LANE) pending.push(dependent);
-    else if (!isFloating(source)) link(source, dependent);
-  };
-  const flowEach = (sources: readonly Value[], targets: readonly Value[]): void => {
-    for (const [i, source] of sources.entries()) flow(source, targets[i]);
-  };
+/** Something that can differ between lanes. A join does so when they reach it apart. */
+type Node = Value | Join | PrivateArray;
 
-  for (const fn of functions) {
-    forEachStatement(fn.body, (statement) => {
-      if (statement.kind === "value") {
-        const { op, memory, args } = statement;
-        const array = typeof memory === "object" ? memory : undefined;
-        if (array && op === "store") for (const arg of args) flow(arg, array);
-        if (statement.uniformity === LANE || op === "any" || op === "least") return;
-        for (const arg of args) flow(arg, statement);
-        if (array && isPredicated) link(array, statement);
-        else if (array) pending.push(statement);
-      } else if (statement.kind === "call") {
-        flowEach(statement.args, statement.callee.parameters);
-        flowEach(statement.callee.results, statement.results);
-      } else {
-        for (const { args } of statement.arrivals) flowEach(args, statement.phis);
-        if (isPredicated || statement.kind === "loop") return;
-        if (statement.kind === "branch") flow(statement.condition, statement);
-        for (const dependent of [...statement.phis, ...(escapes.get(statement) ?? [])]) link(statement, dependent);
-      }
+/** Which nodes make which others differ between lanes. */
+class Influences {
+  private readonly dependents = new Map<Node, Node[]>();
+  private readonly pending: Node[] = [];
+
+  seed(node: Node): void {
+    this.pending.push(node);
+  }
+
+  link(source: Node, dependent: Node): void {
+    const known = this.dependents.get(source);
+    if (known) known.push(dependent);
+    else this.dependents.set(source, [dependent]);
+  }
+
+  /** As `link`, but most values already say whether they differ. */
+  flow(source: Value, dependent: Node): void {
+    if (source.uniformity === LANE) this.seed(dependent);
+    else if (!isFloating(source)) this.link(source, dependent);
+  }
+
+  flowEach(sources: readonly Value[], dependents: readonly Value[]): void {
+    for (let i = 0; i < sources.length; i++) this.flow(sources[i], dependents[i]);
+  }
+
+  /** Visits the seeds and all that depends on them, some more than once. */
+  spread(visit: (node: Node) => void): void {
+    for (let node = this.pending.pop(); node; node = this.pending.pop()) {
+      visit(node);
+      const dependents = this.dependents.get(node);
+      while (dependents?.length) this.pending.push(dependents.pop() as Node);
+    }
+  }
+}
+
+const arrayOf = ({ memory }: Value): PrivateArray | undefined => (typeof memory === "object" ? memory : undefined);
+
+/** A value differs if an operand does, unless it joins the lanes into one answer. */
+function linkOperands(influences: Influences, statement: Statement): void {
+  if (statement.kind === "value") {
+    if (statement.uniformity === LANE || statement.op === "any" || statement.op === "least") return;
+    for (const arg of statement.args) influences.flow(arg, statement);
+  } else if (statement.kind === "call") {
+    influences.flowEach(statement.args, statement.callee.parameters);
+    influences.flowEach(statement.callee.results, statement.results);
+  } else {
+    for (const { args } of statement.arrivals) influences.flowEach(args, statement.phis);
+  }
+}
+
+/**
+ * Before predication, marks every value that can differ between lanes, and finds where they part: at a branch on such a
+ * value, and then at whatever they exit to while others wait for them. Any private array is taken to differ.
+ */
+export function analyseDivergence(root: LaneFunction): Divergence {
+  const functions = functionsOf(root);
+  const escapes = escapesOf(functions);
+  const influences = new Influences();
+  for (const { body } of functions) {
+    forEachStatement(body, (statement) => {
+      linkOperands(influences, statement);
+      if (statement.kind === "value" && arrayOf(statement)) influences.seed(statement);
+      if (statement.kind !== "branch" && statement.kind !== "scope") return;
+      if (statement.kind === "branch") influences.flow(statement.condition, statement);
+      for (const phi of statement.phis) influences.link(statement, phi);
+      for (const target of escapes.get(statement) ?? []) influences.link(statement, target);
     });
   }
-
   const divergent = new Set<Join>();
-  for (let node = pending.pop(); node; node = pending.pop()) {
+  influences.spread((node) => {
     if ("arrivals" in node) divergent.add(node);
-    else if (isPredicated || "op" in node) node.uniformity = LANE;
-    for (const dependent of dependents.get(node)?.splice(0) ?? []) pending.push(dependent);
-  }
+    else node.uniformity = LANE;
+  });
   return { divergent, escapes };
+}
+
+/** After predication, marks every value and private array that can differ. Masks are operands, so only data matters. */
+export function analyseUniformity(root: LaneFunction): void {
+  const influences = new Influences();
+  for (const { body } of functionsOf(root)) {
+    forEachStatement(body, (statement) => {
+      linkOperands(influences, statement);
+      if (statement.kind !== "value") return;
+      const array = arrayOf(statement);
+      if (!array) return;
+      influences.link(array, statement);
+      if (statement.op === "store") for (const arg of statement.args) influences.flow(arg, array);
+    });
+  }
+  influences.spread((node) => {
+    if ("uniformity" in node) node.uniformity = LANE;
+  });
 }

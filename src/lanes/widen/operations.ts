@@ -13,6 +13,9 @@ const DERIVATIVE_SHUFFLES = {
 /** As plain operands, these masks can stay in registers. V8 would rebuild its own at every use. */
 const WITH_MASK = { fabs: ["and", ~SIGN_BIT], fneg: ["xor", SIGN_BIT], not: ["xor", -1] } as const;
 
+/** Writes the instructions for one column of a transposed matrix. */
+type Transposed = (column: number) => Value;
+
 /** Writes packet operations as operations on machine vectors and words. */
 export class VectorWriter {
   region: Region;
@@ -22,7 +25,8 @@ export class VectorWriter {
   private readonly parts = new Map<Value, readonly Value[]>();
   /** The latest copy of a word as a vector, or of a vector as a word. */
   private readonly conversions = new Map<Value, Value>();
-  private readonly gathered = new Map<Value, ((component: number) => Value) & { region: Region }>();
+  /** The latest whole elements that were loaded from each address. */
+  private readonly gathered = new Map<Value, { readonly region: Region; readonly columnAt: Transposed }>();
 
   constructor(slots: Slots, region: Region, words: ReadonlySet<Value>) {
     this.slots = slots;
@@ -101,19 +105,24 @@ export class VectorWriter {
         return this.emit(WITH_MASK[op][0], [args[0], this.slots.constant(WITH_MASK[op][1])]);
       case "any":
         return this.reduce("or", value.args[0]);
-      case "least": {
-        let least = this.reduce("imin", value.args[0]);
-        if (this.slots.shape.vectorLanes > 4) least = this.emit("imin", [least, this.emit("swapHalves", [least])]);
-        for (const lanes of [shuffleOf(2, 3, 0, 1), shuffleOf(1, 0, 3, 2)]) {
-          least = this.emit("imin", [least, this.emit("shuffle", [least], lanes)]);
-        }
-        return least;
-      }
+      case "least":
+        return this.leastOf(value.args[0]);
       default:
         return this.emit(op, args, immediate);
     }
   }
 
+  /** Each step takes the minimum with the lanes half as far away, until every lane has the least. */
+  private leastOf(value: Value): Value {
+    let least = this.reduce("imin", value);
+    if (this.slots.shape.vectorLanes > 4) least = this.emit("imin", [least, this.emit("swapHalves", [least])]);
+    for (const lanes of [shuffleOf(2, 3, 0, 1), shuffleOf(1, 0, 3, 2)]) {
+      least = this.emit("imin", [least, this.emit("shuffle", [least], lanes)]);
+    }
+    return least;
+  }
+
+  /** Joins a value's vectors into one, pair by pair. */
   private reduce(op: Op, value: Value): Value {
     const vectors = Array.from({ length: this.countOf(value) }, (_, vector) => this.vectorOf(value, vector));
     while (vectors.length > 1) vectors.push(this.emit(op, vectors.splice(0, 2)));
@@ -138,13 +147,13 @@ export class VectorWriter {
 
   /** Four whole elements, loaded and transposed, cost less than one gather of a word from each. */
   private gatherOfFour(address: Value, component: number): Value {
-    let columnAt = this.gathered.get(address);
-    if (columnAt?.region !== this.region) {
+    let gathered = this.gathered.get(address);
+    if (gathered?.region !== this.region) {
       const rows = FOUR.map((lane) => this.emit("gatherFours", [address], lane, "heap"));
-      columnAt = Object.assign(this.transpose(rows), { region: this.region });
-      this.gathered.set(address, columnAt);
+      gathered = { region: this.region, columnAt: this.transpose(rows) };
+      this.gathered.set(address, gathered);
     }
-    return columnAt(component);
+    return gathered.columnAt(component);
   }
 
   private scatter({ args, memory }: Value, vector: number): Value {
@@ -155,7 +164,7 @@ export class VectorWriter {
   }
 
   /** Transposes each four lanes of four vectors. Only the columns that are asked for are computed. */
-  private transpose(rows: readonly Value[]): (column: number) => Value {
+  private transpose(rows: readonly Value[]): Transposed {
     const halves: Value[][] = [];
     return (column) => {
       halves[column >> 1] ??= [0, 2].map((row) => this.emit("zip", rows.slice(row, row + 2), column >> 1));

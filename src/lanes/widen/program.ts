@@ -29,6 +29,7 @@ class Widener {
   private readonly writer: VectorWriter;
   private readonly joins = new Map<Join, Join>();
   private readonly useCounts: ReadonlyMap<Value, number>;
+  /** Lane values wait here until their straight-line code ends, to be scheduled together. */
   private waiting: Value[] = [];
 
   constructor(fn: LaneFunction, slots: Slots, functions: ReadonlyMap<LaneFunction, LaneFunction>) {
@@ -88,6 +89,7 @@ class Widener {
     this.waiting = [];
   }
 
+  /** Stores arguments or results in a mailbox. */
   private post(values: readonly Value[], slots: Mailbox["parameters"]): void {
     for (const [i, value] of values.entries()) {
       for (const [vector, slot] of slots[i].entries())

@@ -7,6 +7,7 @@ import { latencyOf } from "../costs.ts";
 import { LANE, type Value } from "../nodes.ts";
 import type { PacketShape } from "../packet.ts";
 
+/** In operations. This keeps the search linear. */
 const LONGEST = 48;
 /** Vector operations that a core can start in one cycle. */
 const ISSUE_WIDTH = 3;
@@ -17,11 +18,14 @@ export interface Stretch {
   readonly together: number;
 }
 
-/** For each value, the operands that are in the list, and the index of its last user: Infinity if one is outside. */
-function dependenciesOf(
-  values: readonly Value[],
-  useCounts: ReadonlyMap<Value, number>,
-): { operands: number[][]; lastUses: number[] } {
+/** Who uses what within a list of values, by their indices in it. */
+interface Dependencies {
+  readonly operands: readonly (readonly number[])[];
+  /** Infinity for a value that is also used outside the list. */
+  readonly lastUses: readonly number[];
+}
+
+function dependenciesOf(values: readonly Value[], useCounts: ReadonlyMap<Value, number>): Dependencies {
   const indices = new Map<Value, number>();
   const unseen = values.map((value) => useCounts.get(value) ?? 0);
   const lastUses = unseen.map((count, i) => (count > 0 ? Infinity : i));
@@ -39,43 +43,76 @@ function dependenciesOf(
   return { operands, lastUses };
 }
 
+/** What a stretch asks of the core, for one vector. */
+interface Demand {
+  operations: number;
+  /** The cycles of its longest chain of dependent operations. */
+  latency: number;
+  /** How many of its results outlive it, and the most that are alive at once within it. */
+  live: number;
+  peakLive: number;
+  /** Operands that are the same for every vector. */
+  readonly shared: Set<Value>;
+}
+
+/** A stretch is bound by the rate of issue or by its latency, and `hypot` is a smooth maximum of the two. */
+function cyclesPerOperation(demand: Demand, together: number, { vectors, core }: PacketShape): number {
+  const { operations, latency, live, peakLive, shared } = demand;
+  const spills = Math.max(0, peakLive + 1 - core.registers / together);
+  const instructions = operations + core.crossing * (live + spills + 1) + (core.sharedLoad * shared.size) / together;
+  const vectorsInFlight = Math.min(vectors, Math.max(together, core.window / operations));
+  return Math.hypot(instructions / ISSUE_WIDTH, latency / vectorsInFlight) / operations;
+}
+
+/** Grows a stretch from `start` one operation at a time, and gives the one that promises to run fastest. */
+function bestStretchFrom(
+  start: number,
+  values: readonly Value[],
+  { operands, lastUses }: Dependencies,
+  shape: PacketShape,
+): Stretch {
+  const mostTogether = Math.min(shape.vectors, shape.core.mostTogether);
+  const demand: Demand = { operations: 0, latency: 0, live: 0, peakLive: 0, shared: new Set() };
+  const finishes: number[] = [];
+  const best = { end: start, together: 1, cycles: Infinity };
+  for (let end = start; end < values.length && end < start + LONGEST; end++) {
+    let ready = 0;
+    for (const operand of operands[end]) {
+      if (operand < start) continue;
+      ready = Math.max(ready, finishes[operand - start]);
+      if (lastUses[operand] === end) demand.live--;
+    }
+    const finish = ready + latencyOf(values[end]);
+    finishes.push(finish);
+    demand.operations++;
+    demand.latency = Math.max(demand.latency, finish);
+    if (lastUses[end] > end) demand.peakLive = Math.max(demand.peakLive, ++demand.live);
+    if (shape.core.sharedLoad > 0)
+      for (const arg of values[end].args) if (arg.uniformity !== LANE) demand.shared.add(arg);
+
+    for (let together = mostTogether; together >= 1; together >>= 1) {
+      const cycles = cyclesPerOperation(demand, together, shape);
+      if (cycles >= best.cycles) continue;
+      best.end = end;
+      best.together = together;
+      best.cycles = cycles;
+    }
+  }
+  return { values: values.slice(start, best.end + 1), together: best.together };
+}
+
+/** Cuts straight-line code into stretches, greedily from its start. */
 export function stretchesOf(
   values: readonly Value[],
   useCounts: ReadonlyMap<Value, number>,
-  { vectors, core }: PacketShape,
+  shape: PacketShape,
 ): Stretch[] {
-  const { registers, window, crossing, mostTogether, sharedLoad } = core;
-  const { operands, lastUses } = dependenciesOf(values, useCounts);
-  const finishes = new Array<number>(values.length);
+  const dependencies = dependenciesOf(values, useCounts);
   const stretches: Stretch[] = [];
   for (let start = 0; start < values.length; ) {
-    let [live, peak, path] = [0, 0, 0];
-    const shared = new Set<Value>();
-    let best = { end: start, together: 1, cycles: Infinity };
-    for (let end = start; end < values.length && end < start + LONGEST; end++) {
-      let ready = 0;
-      for (const operand of operands[end]) {
-        if (operand < start) continue;
-        ready = Math.max(ready, finishes[operand]);
-        if (lastUses[operand] === end) live--;
-      }
-      finishes[end] = ready + latencyOf(values[end]);
-      path = Math.max(path, finishes[end]);
-      if (lastUses[end] > end) peak = Math.max(peak, ++live);
-
-      if (sharedLoad > 0) for (const arg of values[end].args) if (arg.uniformity !== LANE) shared.add(arg);
-
-      const length = end - start + 1;
-      for (let together = Math.min(vectors, mostTogether); together >= 1; together >>= 1) {
-        const spills = Math.max(0, peak + 1 - registers / together);
-        const inFlight = Math.min(vectors, Math.max(together, window / length));
-        const issue = (length + crossing * (live + spills + 1) + (sharedLoad * shared.size) / together) / ISSUE_WIDTH;
-        const cycles = Math.hypot(issue, path / inFlight) / length;
-        if (cycles < best.cycles) best = { end, together, cycles };
-      }
-    }
-    stretches.push({ values: values.slice(start, best.end + 1), together: best.together });
-    start = best.end + 1;
+    const stretch = bestStretchFrom(start, values, dependencies, shape);
+    stretches.push(stretch);
+    start += stretch.values.length;
   }
   return stretches;
 }

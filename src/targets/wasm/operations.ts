@@ -52,12 +52,7 @@ export class OperationEncoder {
         this.setWord(immediate, () => out.i32Const(0));
         break;
       case "spend":
-        this.addToWord(immediate, 1);
-        this.addToWord(HEADER.fuel, -(wordIn(a) as number));
-        out.op(OPCODE.localGet, SPARE);
-        out.op(OPCODE.localGet, SCRATCH);
-        out.atomicLoad(HEADER.fuelFloor);
-        out.bytes(WORD_INSTRUCTIONS.ilt, OPCODE.if, TYPE.none, OPCODE.unreachable, OPCODE.end);
+        this.spend(immediate, wordIn(a) as number);
         break;
       default:
         homes.define(value, () => (isWord(value) ? this.computeWord(value) : this.computeVector(value)));
@@ -120,6 +115,7 @@ export class OperationEncoder {
     } else {
       const isComparison = op === "ieq" || op === "ilt" || op === "igt";
       const isChoice = op === "imin" || op === "imax" || op === "umin";
+      // A comparison gives 1, and subtracting that from 0 makes it all ones. A choice compares, and then selects.
       if (isComparison) out.i32Const(0);
       for (const arg of op === "select" ? [b, c, a] : isChoice ? [a, b, a, b] : [a, b]) homes.pushWord(arg);
       out.byte(WORD_INSTRUCTIONS[op]);
@@ -143,6 +139,17 @@ export class OperationEncoder {
       out.simd(SIMD.replaceLane);
       out.byte(lane);
     }
+  }
+
+  /** Halts by a trap. The floor is read atomically, because another thread may raise it. */
+  private spend(turnCount: number, fuel: number): void {
+    const { out } = this;
+    this.addToWord(turnCount, 1);
+    this.addToWord(HEADER.fuel, -fuel);
+    out.op(OPCODE.localGet, SPARE);
+    out.op(OPCODE.localGet, SCRATCH);
+    out.atomicLoad(HEADER.fuelFloor);
+    out.bytes(WORD_INSTRUCTIONS.ilt, OPCODE.if, TYPE.none, OPCODE.unreachable, OPCODE.end);
   }
 
   private where(mask: Value, lane: number, write: () => void): void {

@@ -6,7 +6,7 @@ import { inScratch, SPARE } from "./frame.ts";
 import { AVX } from "./instructions.ts";
 import { isNeeded, type Move, writeMoves } from "./moves.ts";
 import { type KernelWriting, OperationWriter } from "./operations.ts";
-import { type Occupancy, Registers } from "./registers.ts";
+import { type Occupancy, Registers, type Tenant } from "./registers.ts";
 import { WordWriter } from "./words.ts";
 
 /** How many registers a join leaves free, for the instructions that follow it to start in. */
@@ -138,27 +138,29 @@ export class FunctionWriter {
     writeMoves(this.assembler, moves, inScratch(this.kernel.workspace));
   }
 
+  private meetingOf(exit: Exit): Meeting {
+    const meeting = this.meetings.get(exit.target) ?? { label: newLabel(), occupancy: this.plan(exit) };
+    this.meetings.set(exit.target, meeting);
+    return meeting;
+  }
+
+  /** The moves that fill the registers as the join expects, and store the phis that it has no register for. */
   private movesFor(exit: Exit): Move[] {
     const { registers } = this;
     const { target, args } = exit;
-    const meeting = this.meetings.get(target) ?? { label: newLabel(), occupancy: this.plan(exit) };
-    this.meetings.set(target, meeting);
+    const { occupancy } = this.meetingOf(exit);
     const sources = new Map(target.phis.map((phi, i) => [registers.tenantOf(phi), registers.tenantOf(args[i])]));
     const moves: Move[] = [];
-    for (const [register, tenant] of meeting.occupancy.entries()) {
+    for (const [register, tenant] of occupancy.entries()) {
       if (!tenant) continue;
       moves.push({ to: register, from: registers.locate(sources.get(tenant) ?? tenant) });
       sources.delete(tenant);
     }
     for (const [phi, source] of sources) {
-      phi.isStored = true;
-      const isThere = source.isStored && source.home.displacement === phi.home.displacement;
-      if (!isThere)
-        moves.push({
-          to: phi.home,
-          from: phi.isWord ? registers.homeOf(source) : registers.locate(source),
-          isWord: phi.isWord,
-        });
+      const to = registers.homeOf(phi);
+      if (source.isStored && source.home.displacement === to.displacement) continue;
+      const { isWord } = phi;
+      moves.push({ to, from: isWord ? registers.homeOf(source) : registers.locate(source), isWord });
     }
     return moves.filter(isNeeded);
   }
@@ -173,14 +175,15 @@ export class FunctionWriter {
     const phis = target.phis.flatMap((phi, i) =>
       isWord(phi) ? [] : { phi: registers.tenantOf(phi), source: registers.tenantOf(args[i]) },
     );
+    // The phis that are used soonest get what room there is, each in its source's register if it can.
     phis.sort((a, b) => a.phi.lifetime.uses[0] - b.phi.lifetime.uses[0]);
-    const room = SPARE - HEADROOM - occupancy.filter(Boolean).length;
-    const displaced = phis.slice(0, Math.max(room, 0)).filter(({ phi, source }) => {
-      const isInPlace = source.register >= 0 && !occupancy[source.register];
-      if (isInPlace) occupancy[source.register] = phi;
-      return !isInPlace;
-    });
-    for (const { phi } of displaced) occupancy[occupancy.indexOf(undefined)] = phi;
+    const room = Math.max(0, SPARE - HEADROOM - occupancy.filter(Boolean).length);
+    const displaced: Tenant[] = [];
+    for (const { phi, source } of phis.slice(0, room)) {
+      if (source.register >= 0 && !occupancy[source.register]) occupancy[source.register] = phi;
+      else displaced.push(phi);
+    }
+    for (const phi of displaced) occupancy[occupancy.indexOf(undefined)] = phi;
     return occupancy;
   }
 }

@@ -154,6 +154,7 @@ export class OperationWriter {
     const third = registers.read(rest[isSwapped ? 0 : 1]);
     const result = spent?.register ?? registers.forEarlyResult();
     if (!spent) assembler.vex(AVX.vmovups, result, 0, registers.locate(overwritten));
+    // A form's digits say which two operands multiply and which adds, and only the third may be in memory.
     assembler.vex(forms[overwritten === addend ? 231 : isSwapped ? 132 : 213], result, second, third);
     return result;
   }
@@ -168,7 +169,7 @@ export class OperationWriter {
     return result;
   }
 
-  /** The machine gives the least int for NaN and for all that is out of range. */
+  /** The machine gives the least int for NaN and all that is out of range. So NaN is zeroed, and too large is inverted. */
   private saturatingTruncation(value: Tenant): number {
     const { assembler, registers } = this;
     const [source, result] = [registers.load(value), registers.forResult()];

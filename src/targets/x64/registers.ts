@@ -25,7 +25,7 @@ export interface Tenant {
 /** Who is in each register. */
 export type Occupancy = (Tenant | undefined)[];
 
-/** In positions, of which an instruction takes two. */
+/** A use this near is worth a register. In positions, of which an instruction takes two. */
 const SOON = 120;
 
 export class Registers {
