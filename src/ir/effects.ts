@@ -1,5 +1,6 @@
 /** What statements do besides giving values. A call answers for all that it reaches. */
 import type { Block, Call, IrFunction, Sample, Statement, Variable } from "./nodes.ts";
+import type { OperationName } from "./operations.ts";
 import { placesOf, walk } from "./walk.ts";
 
 interface Accesses {
@@ -20,8 +21,10 @@ export function needsDerivatives({ mode, texture: { sampler } }: Sample): boolea
   return mode === "bias" && (sampler.mipFilter !== "none" || sampler.minFilter !== sampler.magFilter);
 }
 
+const DERIVATIVES = new Set<OperationName>(["dFdx", "dFdy", "fwidth"]);
+
 export const isDerivative = (statement: Statement): boolean =>
-  statement.kind === "operation" && /^dFd|^fwidth/.test(statement.operation);
+  statement.kind === "operation" && DERIVATIVES.has(statement.operation);
 
 const copiedInBy = ({ operands, callee }: Call): Variable[] =>
   operands.flatMap((operand, i) =>

@@ -43,6 +43,7 @@ function neighboursAlong(x: Expr, length: Expr, wrap: Sampler["wrap"]): Neighbou
   return { low: low.toUint().min(last.toUint()).toInt(), high: low.eq(last).select(0, high), weight };
 }
 
+/** Blends along the last axis between two interpolations along the others. */
 function interpolate(image: Image, start: Expr, axes: readonly Neighbours[], size: readonly Expr[]): Expr {
   if (axes.length === 0) return image.texel(start);
   const axis = axes.length - 1;

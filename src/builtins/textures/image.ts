@@ -49,6 +49,7 @@ export class Image {
   /** The level that a whole float names. Its size is found in floats, as WebAssembly has no shift by lane. */
   level(whole: Expr): Level {
     const level = intOfWhole(whole);
+    // 2^-level, built from its exponent bits.
     const scale = subtractFrom(127, level).shl(23).intBitsToFloat();
     const size = this.baseLevel().size.map((length) => length.mul(scale).floor().max(1));
     return { start: this.startOf(level), size };

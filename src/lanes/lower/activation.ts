@@ -9,7 +9,7 @@ import type { Value } from "../nodes.ts";
 import { type Access, accessOf, clampIndex } from "./access.ts";
 import type { Context, EntryState } from "./context.ts";
 import { lowerDistinct, lowerLoop } from "./loops.ts";
-import { isDerivative } from "./summaries.ts";
+import { readsNeighbours } from "./summaries.ts";
 import type { Variables } from "./variables.ts";
 
 export type Scalars = readonly Value[];
@@ -170,7 +170,8 @@ export class Activation {
   private operate(instruction: ir.Operation): Scalars {
     const { values } = this.host.emitter;
     const { operation } = instruction;
-    if (isDerivative(operation)) return this.scalarsOf(instruction.operands[0]).map((x) => values.pure(operation, [x]));
+    if (readsNeighbours(operation))
+      return this.scalarsOf(instruction.operands[0]).map((x) => values.pure(operation, [x]));
     const form = primitiveFormOf(instruction, this.host.context.arithmetic);
     if (!form) return this.expand(instruction);
     const operands = form.operands.map((operand) => this.scalarsOf(operand));

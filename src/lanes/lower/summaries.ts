@@ -23,10 +23,11 @@ interface OuterVariables {
   readonly written: readonly Variable[];
 }
 
-/** `fwidth` is defined in terms of these two. */
-export const isDerivative = (operation: Operation["operation"]): operation is "dFdx" | "dFdy" =>
+/** The two operations that have neither a primitive nor a definition. */
+export const readsNeighbours = (operation: Operation["operation"]): operation is "dFdx" | "dFdy" =>
   operation === "dFdx" || operation === "dFdy";
 
+/** Fusing changes which primitive an operation has, but not whether it has one. */
 const ANY_ARITHMETIC: Arithmetic = "portable";
 const summaries = new WeakMap<Block, Summary>();
 const outerVariables = new WeakMap<IrFunction, OuterVariables>();
@@ -34,7 +35,7 @@ const outerVariables = new WeakMap<IrFunction, OuterVariables>();
 function ownSizeOf(statement: Statement): number {
   switch (statement.kind) {
     case "operation":
-      return primitiveFormOf(statement, ANY_ARITHMETIC) || isDerivative(statement.operation)
+      return primitiveFormOf(statement, ANY_ARITHMETIC) || readsNeighbours(statement.operation)
         ? sizeOf(statement.type)
         : summaryOf(definitionOf(statement).body).size;
     case "sample":

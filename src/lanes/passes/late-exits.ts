@@ -67,6 +67,7 @@ function moveOut(loop: Loop, region: Region, exit: Exit): boolean {
     return value;
   });
   region.statements.length = start;
+  // Each value that is saved costs a blend at every turn on which a lane leaves.
   if (cost < 2 * (saved.size - exit.args.length)) {
     append(region, moved);
     return false;

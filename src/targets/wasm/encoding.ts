@@ -34,6 +34,12 @@ export const SIMD = {
 
 export const TYPE = { none: 0x40, i32: 0x7f, v128: 0x7b, function: 0x60 } as const;
 
+const MAGIC_AND_VERSION = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
+const EXTERNAL = { function: 0, memory: 2 } as const;
+/** The flags of a memory's limits. A shared memory must state a maximum. */
+const MEMORY = { unbounded: 0, shared: 3 } as const;
+const [SIMD_PREFIX, ATOMIC_PREFIX, ATOMIC_I32_LOAD] = [0xfd, 0xfe, 0x10];
 const MOST_PAGES = 65536;
 
 export class WasmBytes extends Bytes {
@@ -49,7 +55,7 @@ export class WasmBytes extends Bytes {
   }
 
   simd(opcode: number): void {
-    this.op(0xfd, opcode);
+    this.op(SIMD_PREFIX, opcode);
   }
 
   i32Const(value: number): void {
@@ -65,7 +71,7 @@ export class WasmBytes extends Bytes {
   }
 
   atomicLoad(wordOffset: number): void {
-    this.op(0xfe, 0x10);
+    this.op(ATOMIC_PREFIX, ATOMIC_I32_LOAD);
     this.at(wordOffset);
   }
 
@@ -90,19 +96,19 @@ export function moduleOf(bodies: readonly Bytes[], isMemoryShared: boolean): Uin
     module.byte(id);
     module.sized(content);
   };
-  module.bytes(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
-  section(1, [TYPE.i32], (out, parameter) => out.bytes(TYPE.function, 1, parameter, 0));
-  section(2, ["heap"], (out, name) => {
+  module.bytes(...MAGIC_AND_VERSION);
+  section(SECTION.type, [TYPE.i32], (out, parameter) => out.bytes(TYPE.function, 1, parameter, 0));
+  section(SECTION.import, ["heap"], (out, name) => {
     out.name("host");
     out.name(name);
-    out.bytes(2, isMemoryShared ? 3 : 0, 0);
+    out.bytes(EXTERNAL.memory, isMemoryShared ? MEMORY.shared : MEMORY.unbounded, 0);
     if (isMemoryShared) out.unsigned(MOST_PAGES);
   });
-  section(3, bodies, (out) => out.byte(0));
-  section(7, ["run"], (out, name) => {
+  section(SECTION.function, bodies, (out) => out.byte(0));
+  section(SECTION.export, ["run"], (out, name) => {
     out.name(name);
-    out.op(0, bodies.length - 1);
+    out.op(EXTERNAL.function, bodies.length - 1);
   });
-  section(10, bodies, (out, body) => out.sized(body));
+  section(SECTION.code, bodies, (out, body) => out.sized(body));
   return module.view().slice();
 }

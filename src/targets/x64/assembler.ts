@@ -61,6 +61,7 @@ export class Assembler {
     const { out } = this;
     const extensions = extensionBitsOf(register, operand);
     const tail = ((~source & 15) << 3) | (is128 ? 0 : 4) | prefix;
+    // VEX inverts its register bits. Its two-byte form has no room for another map, or for a high base or index.
     if (map === 1 && (extensions & 3) === 0) {
       out.byte(0xc5);
       out.byte(((~extensions & 4) << 5) | tail);
@@ -107,6 +108,7 @@ export class Assembler {
     this.marks.push({ kind: "deferred", at: this.out.length, write });
   }
 
+  /** Writes the deferred instructions into their places, which moves all that follows, and only then aims the jumps. */
   finish(): Uint8Array {
     const draft = this.out;
     const out = new Bytes();
