@@ -8,7 +8,7 @@ import { fold, foldOf, normalized, splitPlanes } from "./forms/fold.ts";
 import { createForm, type Form, type Placement } from "./forms/form.ts";
 import type { Member } from "./forms/group.ts";
 import { TRAITS, type TraitName } from "./forms/sampling.ts";
-import { dot } from "./forms/support.ts";
+import { dot, times } from "./forms/support.ts";
 import { rotateBy, scale, translate } from "./forms/transform.ts";
 import type { Scalar } from "./formula/formula.ts";
 import { paintEvenly } from "./material.ts";
@@ -28,12 +28,11 @@ function peel(outer: Peeled): Peeled {
   if (spec.evenTrait) return peel({ ...outer, form, paints: { [spec.evenTrait]: numbers, ...outer.paints } });
   if (!spec.placement) return outer;
   const { factor = 1, rows, offset = BARE.offset } = spec.placement;
-  const columns = rows && AXES.map((axis) => rows.map((row) => row[axis]));
   return peel({
     ...outer,
     form,
     factor: outer.factor * factor,
-    rows: columns ? outer.rows.map((row) => columns.map((column) => dot(row, column))) : outer.rows,
+    rows: rows ? outer.rows.map((row) => times(row, rows)) : outer.rows,
     offset: outer.rows.map((row, axis) => outer.offset[axis] + outer.factor * dot(row, offset)),
   });
 }

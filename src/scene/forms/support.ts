@@ -4,26 +4,27 @@
  */
 import { moves, type Scalar } from "../formula/formula.ts";
 import { AXES, cornersOf } from "./extent.ts";
-import type { Form } from "./form.ts";
+import type { Form, Matrix } from "./form.ts";
 
 export const isStill = (values: readonly Scalar[]): values is readonly number[] => !values.some(moves);
 
 export const dot = (a: readonly number[], b: readonly number[]): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+/** A row vector times a matrix. */
+export const times = (vector: readonly number[], rows: Matrix<number>): number[] =>
+  AXES.map((axis) =>
+    dot(
+      vector,
+      rows.map((row) => row[axis]),
+    ),
+  );
 
 /** How far a form ever reaches along a unit direction, or from the origin without one. It may say infinity. */
 export function supportOf({ spec, children, extent }: Form, direction?: readonly number[]): number {
   const { placement, within } = spec;
   if (placement) {
     const { factor = 1, rows, offset = [0, 0, 0] } = placement;
-    const inner =
-      direction && rows
-        ? AXES.map((i) =>
-            dot(
-              direction,
-              rows.map((row) => row[i]),
-            ),
-          )
-        : direction;
+    const inner = direction && rows ? times(direction, rows) : direction;
     return (direction ? dot(offset, direction) : Math.hypot(...offset)) + factor * supportOf(children[0], inner);
   }
   if (spec.isRotation) return supportOf(children[0]);

@@ -2,7 +2,8 @@ import { constantOf } from "../../ir/constants.ts";
 import type { Constant, DataBuffer, IrFunction, Parameter, Place, Sample, Texture, Variable } from "../../ir/nodes.ts";
 import { type BasicType, INT, isBasic, type StructType, scalarKindsOf, type Type, UINT } from "../../ir/types.ts";
 import { type Reach, reachOf } from "../../ir/walk.ts";
-import { type Code, call, primary } from "./code.ts";
+import { assignment, type Code, call, primary } from "./code.ts";
+import type { Expressions } from "./expressions.ts";
 import { assemble, hasLiteral, hexOf, literalOf } from "./literals.ts";
 import { Names, type Reserved, wordPattern } from "./names.ts";
 import type { Spellings } from "./spelling.ts";
@@ -41,7 +42,7 @@ export interface Signature {
 /** The declarations of one source text. A subclass gives its language's syntax. */
 export abstract class Module {
   abstract readonly spellings: Spellings;
-  /** Whether the language has `?:`, commas in a loop's step, and stores to swizzles. */
+  /** Whether the language has `?:`, and commas in a loop's step. */
   abstract readonly hasCExpressions: boolean;
   /** Whether an operation on constants is an error, where at run time it would give a NaN or an infinity. */
   abstract readonly checksConstants: boolean;
@@ -125,6 +126,10 @@ export abstract class Module {
       this.declarations.push(this.define(fn));
       return this.nameOf(fn);
     });
+  }
+
+  store(place: Place, target: Code, value: Code, _values: Expressions): string {
+    return `${assignment(target, value, place.type.kind === "scalar")};`;
   }
 
   clampIndex(index: Code, type: Type, last: number): Code {

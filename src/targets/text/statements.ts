@@ -4,12 +4,12 @@ import type { Block, If, Instruction, IrFunction, Parameter, Statement, Variable
 import { BOOL, isBasic, VOID } from "../../ir/types.ts";
 import { isJump, operandsOf, placesOf, walk } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
+import { writeCall } from "./calls.ts";
 import { binary, braced, type Code, not, primary, ternary } from "./code.ts";
 import { Expressions } from "./expressions.ts";
 import { belongsTo, writeLoop } from "./loops.ts";
 import type { Module } from "./module.ts";
 import type { Names } from "./names.ts";
-import { writeCall, writeStore } from "./stores.ts";
 import { alwaysReaches, type Choice, Usage } from "./usage.ts";
 
 /** Whether an `out` parameter is stored to as a whole before anything could see its first value. */
@@ -114,7 +114,7 @@ export class FunctionWriter implements Body {
       case "store": {
         const [place, value] = [values.place(statement.place), values.take(statement.value)];
         values.beforeWriting(new Set([statement.place.variable]));
-        writeStore(this, statement.place, place, value);
+        values.emit(module.store(statement.place, place, value, values));
         break;
       }
       case "bufferStore":

@@ -1,6 +1,7 @@
 import type { Constant, DataBuffer, IrFunction, Parameter, Place, Sample, Variable } from "../../ir/nodes.ts";
 import { type BasicType, BOOL, isBasic, scalarKindsOf, type Type, VOID } from "../../ir/types.ts";
 import { braced, type Code, call, primary, unary } from "../text/code.ts";
+import type { Expressions } from "../text/expressions.ts";
 import { assemble } from "../text/literals.ts";
 import { type External, Module, type Signature, type Storage, type TextOptions } from "../text/module.ts";
 import { Names, wordPattern } from "../text/names.ts";
@@ -17,6 +18,7 @@ import {
   storerOf,
 } from "./resources.ts";
 import { SPELLINGS } from "./spellings.ts";
+import { storeToSwizzle } from "./swizzles.ts";
 import { UniformLayout } from "./uniforms.ts";
 
 export interface WgslOptions extends TextOptions {
@@ -151,6 +153,12 @@ export class WgslModule extends Module implements Resources {
   /** A callee cannot otherwise reach its caller's local, so a pointer to one is as good as a copy. */
   canPass({ variable, path }: Place): boolean {
     return variable.space === "local" && path.length === 0;
+  }
+
+  override store(place: Place, target: Code, value: Code, values: Expressions): string {
+    const last = place.path.at(-1);
+    if (last?.kind !== "swizzle") return super.store(place, target, value, values);
+    return storeToSwizzle(this, place, last.components, target, value, () => values.hold(value, place.type));
   }
 
   reference({ text }: Code): Code {

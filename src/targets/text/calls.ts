@@ -1,30 +1,9 @@
-/** Statements that write to places: stores, and calls with their copying in and out. */
-
+/** Calls, with their copying in and out. */
 import { changesState, effectsOf } from "../../ir/effects.ts";
 import type { Block, Call, Place } from "../../ir/nodes.ts";
-import { partCountOf, type Type } from "../../ir/types.ts";
-import { typeAfter } from "../../ir/typing.ts";
 import { placesOf } from "../../ir/walk.ts";
 import type { Body } from "./body.ts";
-import { assignment, braced, type Code, call, postfix, primary } from "./code.ts";
-
-export function writeStore({ module, values }: Body, place: Place, target: Code, value: Code): void {
-  const last = place.path.at(-1);
-  if (last?.kind !== "swizzle" || module.hasCExpressions) {
-    values.emit(`${assignment(target, value, place.type.kind === "scalar")};`);
-    return;
-  }
-  const type = place.path.slice(0, -1).reduce((type, step) => typeAfter(type, step) as Type, place.variable.type);
-  const vector = primary(target.text.slice(0, -last.components.length - 1));
-  const isRun = last.components.every((component, i) => component === last.components[0] + i);
-  const source = isRun || /^\w+$/.test(value.text) ? value : values.hold(value, place.type);
-  const parts = Array.from({ length: partCountOf(type) }, (_, component) => {
-    const from = last.components.indexOf(component);
-    if (from < 0) return postfix(vector, `.${"xyzw"[component]}`);
-    return isRun ? (from === 0 ? source : []) : postfix(source, `.${"xyzw"[from]}`);
-  });
-  values.emit(`${vector.text} = ${call(module.typeName(type), ...parts.flat()).text};`);
-}
+import { braced, type Code, call, primary } from "./code.ts";
 
 /** `isAwaited` says that the next statement can take the call as its operand. */
 export function writeCall(body: Body, statement: Call, block: Block, isAwaited: boolean): void {
@@ -40,7 +19,7 @@ export function writeCall(body: Body, statement: Call, block: Block, isAwaited: 
     const target = values.place(place, true);
     const copy = primary(names.claim(place.variable.name));
     values.emit(`${module.declare("variable", copy.text, place.type, direction === "inout" ? target : undefined)};`);
-    copies.push(() => writeStore(body, place, target, copy));
+    copies.push(() => values.emit(module.store(place, target, copy, values)));
     return module.reference(copy);
   };
 
