@@ -64,9 +64,11 @@ const drawExport = async (subject, { set, ...frame }) => {
 };
 
 const [lift, width] = [param("lift", 0), param("width", 0.1, { min: 0, max: 0.3 })];
+const row = (seed) => crowd(seed, 24).map((part, i) => part.translate([0.15 * i - 2, 0, 0]));
 const EXPORTED = {
   ...SCENES,
-  "few enough to be code": (seed) => union([union(crowd(seed, 24), { blend: 0.2 }), floor]),
+  "few enough to be code": (seed) => union([union(row(seed)), floor]),
+  "few enough to be code, and blended": (seed) => union([union(row(seed), { blend: 0.2 }), floor]),
   intersected: (seed) => intersection(crowd(seed, 70).map((part) => part.round(2.5))),
   "wandering off": (seed) => union(crowd(seed, 70).map((part, i) => part.translate([time.mul(i / 70), 0, 0]))),
   "moved by parameters": (seed) =>

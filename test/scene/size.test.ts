@@ -1,32 +1,27 @@
 import { gzipSync } from "node:zlib";
-import { build } from "rolldown";
 import { expect, test } from "vitest";
 import * as language from "../../dist/index.js";
+import { BUNDLERS } from "../support/bundlers.ts";
 
-async function gzippedSizeOf(source, platform) {
-  const entry = {
-    name: "entry",
-    resolveId: (id) => (id === "entry" ? id : null),
-    load: (id) => (id === "entry" ? source : null),
-  };
-  const { output } = await build({
-    input: "entry",
-    plugins: [entry],
-    platform,
-    write: false,
-    output: { minify: true },
-  });
-  return output.reduce((sum, { code }) => sum + gzipSync(code).length, 0);
+async function gzippedSizeOf(bundler, source, platform) {
+  const files = await BUNDLERS[bundler](source, platform);
+  return files.reduce((sum, code) => sum + gzipSync(code).length, 0);
 }
 
-test("the language and the GLSL target come to under 45 kB gzipped", async () => {
+// The aim is 45,000 for all of these. The higher limits keep what is over it from growing.
+test.each([
+  ["rolldown", 45_000],
+  ["esbuild", 46_500],
+])("under %s, the language and the GLSL target come to under %d bytes gzipped", async (bundler, limit) => {
   const source = `export * from "./src/index.ts";
     export { compileScene } from "./src/scene/picture/program.ts";
     export { writeFragmentShader } from "./src/targets/glsl/write.ts";`;
-  expect(await gzippedSizeOf(source, "browser")).toBeLessThan(45_000);
+  const size = await gzippedSizeOf(bundler, source, "browser");
+  expect(size).toBeLessThan(limit);
 });
 
-test.each(["node", "browser"])("with all of toGlsl, the package for %s comes to under 52 kB", async (platform) => {
+test.each(["node", "browser"])("with all of toGlsl, the package for %s comes to under 51 kB", async (platform) => {
   const source = `export { ${Object.keys(language)} } from "marchlight"; export { toGlsl } from "marchlight/export";`;
-  expect(await gzippedSizeOf(source, platform)).toBeLessThan(52_000);
+  const size = await gzippedSizeOf("rolldown", source, platform);
+  expect(size).toBeLessThan(51_000);
 });
