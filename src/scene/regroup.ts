@@ -90,7 +90,9 @@ function rearrangedWhole(root: Form): Form {
     let unions = 0;
     const take = (member: Peeled): void => {
       const peeled = peel(member);
-      const inner = isLarge(peeled.form) && !shared.has(peeled.form) && foldOf(peeled.form);
+      const { form: core } = peeled;
+      // An endless union may hold a plane, which at the top would become the ground and change the horizon.
+      const inner = isLarge(core) && isBounded(core.extent) && !shared.has(core) && foldOf(core);
       if (inner && inner.operation === "union" && inner.joint === "sharp") {
         unions++;
         for (const { form } of inner.members) take({ ...peeled, form });

@@ -56,6 +56,17 @@ test.each([
   expect(agreement(a, b, 4)).toBeGreaterThanOrEqual(0.995);
 });
 
+test("a plane inside one of many unions looks as it was written", async () => {
+  const column = (i) => Array.from({ length: 5 }, (_, y) => (i + y ? box(0.3).translate([0, 0.4 * y, 0]) : plane()));
+  const [a, b] = await Promise.all(
+    [STILL, AS_WRITTEN].map((number) => {
+      const shape = union(Array.from({ length: 14 }, (_, i) => union(column(i)).translate([number(i - 7), 0, 0])));
+      return pixelsOf(scene({ shape, camera: { position: [2, 2.5, 7], target: [0, 0.5, 0] } }));
+    }),
+  );
+  expect(agreement(a, b, 4)).toBeGreaterThanOrEqual(0.995);
+});
+
 test.each([
   ["a tree", treeOf(4, STILL), treeOf(6, STILL)],
   ["a medley", medleyOf(100, STILL), medleyOf(1000, STILL)],
