@@ -1,10 +1,12 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { sphere } from "../../dist/index.js";
 import { meshScene, writeMesh } from "../../dist/node/index.js";
+import { stitch } from "../../src/mesh/contour/stitch.ts";
 import { MESH_LIMITS } from "../../src/mesh/limits.ts";
 import { ball, brick, cube, meshOf, rotation } from "./fields.ts";
 
@@ -45,6 +47,18 @@ test.each([
   const { triangles } = await meshOf(field, { bounds: cube(1), ...options });
   MESH_LIMITS.triangles = Math.max(triangles.length / 3, 20_000);
   expect(await outcomeOf(field, options)).toBe("begun");
+});
+
+test("no chunk is still under way once a mesh has failed", async () => {
+  let [begun, ended] = [0, 0];
+  const stitcher = async (stitching) => {
+    if (begun++ === 0) throw new Error("spoilt");
+    await setTimeout(50);
+    ended++;
+    return stitch(stitching);
+  };
+  await expect(meshOf(ball(1), { resolution: 100 }, undefined, stitcher)).rejects.toThrow("spoilt");
+  expect([begun, ended]).toEqual([8, 7]);
 });
 
 test("a file that fails midway leaves the old one whole", async () => {

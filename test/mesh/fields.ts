@@ -13,7 +13,8 @@ const fieldOf = (distance, color?) => ({
   bindings: { uniforms: new Map(), images: new Map(), buffers: new Map() },
 });
 
-export const meshOf = (distance, options = {}, color?) => createMesh(device, fieldOf(distance, color), options);
+export const meshOf = (distance, options = {}, color?, stitcher?) =>
+  createMesh(device, fieldOf(distance, color), options, stitcher);
 
 export const cube = (half) => ({ min: [-half, -half, -half], max: [half, half, half] });
 
