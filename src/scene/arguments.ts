@@ -66,5 +66,5 @@ export function options<Options extends object>(
 
 /** `box(1, 2, 3)` must not pass for a cube. `sizes.map(box)` may, and is told by the list that it passes last. */
 export function noSurplus(usage: string, surplus: readonly unknown[]): void {
-  if (surplus.length > 0 && !Array.isArray(surplus.at(-1))) fail(messages.surplus(usage));
+  if (surplus.length > 0 && !Array.isArray(surplus[1])) fail(messages.surplus(usage));
 }

@@ -18,6 +18,11 @@ export const guardedCost = 6;
 
 /** Finer cells have shorter lists, but a packet of pixels walks the list of every cell that it touches. */
 export const cellsPerMember = 64;
+/** A page prunes on its one thread and draws on a GPU, so a group that it must prune for each frame gets fewer. */
+export const cellsPerMovingMemberOnPage = 8;
+/** Each level cuts a cell's side in this many. Two is less work, where its eight pieces fill a packet, as on a page. */
+export const branching = 4;
+export const branchingOnPage = 2;
 export const leastCells = 4096;
 export const mostCells = 2 ** 22;
 /** The band around a group may multiply its cells by this much before they are made coarser. */

@@ -9,6 +9,7 @@ test.each([
   ["sphere(1).translate()", "The offset of translate is missing. It must be three numbers"],
   ["sphere(1).translate(1, 2, 3)", "must be three numbers, such as [0, 1, 0], not 1."],
   ["box(1, 2, 3)", "There are too many arguments. Write box([x, y, z])."],
+  ["sphere(1, [0, 1, 0])", "Write sphere(radius).translate([x, y, z])."],
   ["roundedBox(1, 2, 3, 0.1)", "Write roundedBox([x, y, z], radius)."],
   ["boxFrame(1, 2, 3, 0.1)", "Write boxFrame([x, y, z], thickness)."],
   ["cylinder(1, 1, 4)", "Write cylinder(radius, height)."],

@@ -253,28 +253,32 @@ describe.runIf(hasChromium)("a player", () => {
     expect(outcome).toEqual({ color: [0, 255, 0], hadMade: true, left: 0, style: "" });
   });
 
-  test("draws a large scene from pruned lists, and the same without WebGL2", async () => {
-    const page = await open(CANVAS + CANVAS);
-    const { devices, mean, spread } = await page.evaluate(async () => {
-      const balls = Array.from({ length: 200 }, (_, i) => sphere(0.4).translate([i % 10, (i * 7) % 5, i / 20]));
-      const show = async (canvas) => {
-        const player = mount(canvas, union(balls, { blend: 0.2 }), { refine: 2 });
-        await player.ready;
-        return { player, data: (await player.snapshot()).data };
-      };
-      const { player: first, data: a } = await show(canvas);
-      const { getContext } = HTMLCanvasElement.prototype;
-      HTMLCanvasElement.prototype.getContext = function (kind) {
-        return kind === "webgl2" ? null : getContext.call(this, kind);
-      };
-      const { player: second, data: b } = await show(canvas.nextElementSibling);
-      const mean = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
-      return { devices: [first, second].map(({ stats }) => stats.device), mean, spread: 255 - Math.min(...a) };
-    });
-    expect(devices).toEqual([expect.stringMatching(/^WebGL2/), "wasm on 1 thread"]);
-    expect(spread).toBeGreaterThan(100);
-    expect(mean).toBeLessThan(0.5);
-  });
+  test.each(["still", "moving"])(
+    "draws a large %s scene from pruned lists, and the same without WebGL2",
+    async (kind) => {
+      const page = await open(CANVAS + CANVAS);
+      const { devices, mean, spread } = await page.evaluate(async (kind) => {
+        const heightOf = (i) => (kind === "moving" ? time.add(i).sin().mul(2) : (i * 7) % 5);
+        const balls = Array.from({ length: 200 }, (_, i) => sphere(0.4).translate([i % 10, heightOf(i), i / 20]));
+        const show = async (canvas) => {
+          const player = mount(canvas, union(balls, { blend: 0.2 }), { refine: 2, autoplay: false });
+          await player.ready;
+          return { player, data: (await player.snapshot()).data };
+        };
+        const { player: first, data: a } = await show(canvas);
+        const { getContext } = HTMLCanvasElement.prototype;
+        HTMLCanvasElement.prototype.getContext = function (kind) {
+          return kind === "webgl2" ? null : getContext.call(this, kind);
+        };
+        const { player: second, data: b } = await show(canvas.nextElementSibling);
+        const mean = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+        return { devices: [first, second].map(({ stats }) => stats.device), mean, spread: 255 - Math.min(...a) };
+      }, kind);
+      expect(devices).toEqual([expect.stringMatching(/^WebGL2/), "wasm on 1 thread"]);
+      expect(spread).toBeGreaterThan(100);
+      expect(mean).toBeLessThan(0.5);
+    },
+  );
 
   test("shows more players than the browser has contexts for, and recovers the context that they share", async () => {
     const page = await open('<canvas width="8" height="8" style="float: left"></canvas>'.repeat(20));

@@ -1,6 +1,5 @@
 import { wordOfFloat } from "../../ir/words.ts";
 import type { GridUniforms } from "../../scene/field/grid.ts";
-import { BRANCHING } from "../../scene/field/prune.ts";
 import * as tuning from "../../scene/tuning.ts";
 
 export interface GridLayout {
@@ -10,16 +9,26 @@ export interface GridLayout {
   readonly band: number;
 }
 
+export interface Fineness {
+  readonly cellsPerMember: number;
+  /** How many cells of one level lie along a cell of the level before. */
+  readonly branching: number;
+}
+
 const productOf = (numbers: readonly number[]): number => numbers.reduce((product, n) => product * n);
 
 export const cellCountOf = ({ size }: GridLayout): number => productOf(size);
 
 /** The finest grid for a group, from its band, the slack of its bounds, and their corners. */
-function finestLayout(members: number, [wantedBand, slack, ...corners]: readonly number[]): GridLayout {
+function finestLayout(
+  members: number,
+  cellsPerMember: number,
+  [wantedBand, slack, ...corners]: readonly number[],
+): GridLayout {
   const spans = [0, 1, 2].map((axis) => corners[axis + 3] - corners[axis]);
   // A flat group has no volume to share out, so its thin side counts as a fair share of the longest.
   const thinnest = (Math.max(...spans) || 1) / members;
-  const wantedCells = Math.max(tuning.cellsPerMember * members, tuning.leastCells);
+  const wantedCells = Math.max(cellsPerMember * members, tuning.leastCells);
   for (let side = Math.cbrt(productOf(spans.map((span) => Math.max(span, thinnest))) / wantedCells); ; side *= 1.1) {
     const band = wantedBand + tuning.freeStep * side;
     const margin = 1.01 * band * slack;
@@ -30,11 +39,15 @@ function finestLayout(members: number, [wantedBand, slack, ...corners]: readonly
 }
 
 /** From a single cell to the finest grid. */
-export function levelsOf(members: number, bounds: readonly number[]): GridLayout[] {
-  const levels = [finestLayout(members, bounds)];
+export function levelsOf(
+  members: number,
+  bounds: readonly number[],
+  { cellsPerMember, branching }: Fineness,
+): GridLayout[] {
+  const levels = [finestLayout(members, cellsPerMember, bounds)];
   while (cellCountOf(levels[0]) > 1) {
     const { side, size } = levels[0];
-    levels.unshift({ ...levels[0], side: side * BRANCHING, size: size.map((cells) => Math.ceil(cells / BRANCHING)) });
+    levels.unshift({ ...levels[0], side: side * branching, size: size.map((cells) => Math.ceil(cells / branching)) });
   }
   return levels;
 }

@@ -1,24 +1,19 @@
-import type { Input } from "../../ir/program.ts";
 import { wordOfFloat } from "../../ir/words.ts";
 import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
-import type { GridData, SceneData } from "../../scene/field/hosted.ts";
+import type { SceneData } from "../../scene/field/hosted.ts";
 import { finite } from "../../scene/field/linker.ts";
-import { MEMBERS } from "../../scene/field/members.ts";
+import { dependsOn, MEMBERS } from "../../scene/field/members.ts";
 import { evaluateRoutine } from "../../scene/formula/evaluate.ts";
-import type { BatchKernel, Bindings, BufferDevice, ComputeDevice, DeviceBuffer } from "../device.ts";
+import type { Bindings, BufferDevice, ComputeDevice, DeviceBuffer } from "../device.ts";
 import type { FrameToPrepare, Preparation } from "../playable.ts";
 import { GrowingBuffer } from "./growing-buffer.ts";
-import { bindLayout, levelsOf } from "./layout.ts";
-import { type Grid, Refiner } from "./refiner.ts";
+import { bindLayout } from "./layout.ts";
+import { type Grid, type GroupPruner, Refiner } from "./refiner.ts";
 
 export interface Pruner {
   readonly device: ComputeDevice;
   /** For each of the data's grids. */
-  readonly kernels: readonly {
-    readonly measure: BatchKernel;
-    readonly fill: BatchKernel;
-    readonly inputs: readonly Input[];
-  }[];
+  readonly groups: readonly GroupPruner[];
 }
 
 /** Puts grids end to end, and moves each one's list starts to where its lists now are. */
@@ -70,15 +65,14 @@ export class ScenePreparation implements Preparation {
     if (!pruner || !refiner) return { uniforms, buffers: this.buffers };
 
     const grids: Grid[] = [];
-    for (const [i, { table, bounds: at }] of data.grids.entries()) {
-      const { inputs, ...kernels } = pruner.kernels[i];
-      const [bounds, given, members] = [values.slice(at, at + 8), uniformsOf(inputs), table.rows.length];
+    for (const [i, { bounds: at }] of data.grids.entries()) {
+      const group = pruner.groups[i];
+      const [bounds, given] = [values.slice(at, at + 8), uniformsOf(group.inputs)];
       const causes = [bounds, ...given.values()].join();
       let known = this.grids[i];
       if (known?.causes !== causes) {
         this.buffers.delete(LISTS.name);
-        const refinement = { ...kernels, members, levels: levelsOf(members, bounds), uniforms: given, signal };
-        known = { causes, grid: await refiner.refine(this.rows, refinement) };
+        known = { causes, grid: await refiner.refine(this.rows, group, { bounds, uniforms: given, signal }) };
         this.grids[i] = known;
       }
       grids.push(known.grid);
@@ -99,11 +93,7 @@ export class ScenePreparation implements Preparation {
       rows[word] = values[i];
       return rows[word] !== before;
     });
-    // Members with groups of their own depend on other tables too.
-    const isAffected = ({ table }: GridData): boolean =>
-      moved.some((word) => word >= 4 * table.start && word < 4 * table.end) ||
-      (moved.length > 0 && table.group.members.some(({ form }) => form.hasGroups));
-    for (const [i, grid] of data.grids.entries()) if (isAffected(grid)) this.grids[i] = undefined;
+    for (const [i, { table }] of data.grids.entries()) if (dependsOn(table, moved)) this.grids[i] = undefined;
     if (moved.length > 0 || !this.buffers.has(MEMBERS.name)) this.upload(MEMBERS.name, rows);
   }
 

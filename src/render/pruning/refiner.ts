@@ -1,11 +1,12 @@
+import type { Input } from "../../ir/program.ts";
 import { CLEARANCES, LISTS, STARTS } from "../../scene/field/grid.ts";
 import { MEMBERS } from "../../scene/field/members.ts";
-import { BRANCHING, COARSE, FINE, FINE_LISTS, FINE_STARTS, MEASURES } from "../../scene/field/prune.ts";
+import { COARSE, FINE, FINE_LISTS, FINE_STARTS, MEASURES } from "../../scene/field/prune.ts";
 import { FAR } from "../../scene/forms/functions.ts";
 import * as tuning from "../../scene/tuning.ts";
 import type { BatchKernel, ComputeDevice, Resource } from "../device.ts";
 import { GrowingBuffer } from "./growing-buffer.ts";
-import { bindLayout, cellCountOf, type GridLayout } from "./layout.ts";
+import { bindLayout, cellCountOf, type Fineness, type GridLayout, levelsOf } from "./layout.ts";
 
 /** One group's buffers, as `scene/field/grid.ts` lays them out. One spare cell ends the last list. */
 export interface Grid {
@@ -17,11 +18,17 @@ export interface Grid {
 
 type Level = Omit<Grid, "lists"> & { readonly entries: number };
 
-export interface Refinement {
+/** How one group is pruned. */
+export interface GroupPruner extends Fineness {
   readonly measure: BatchKernel;
   readonly fill: BatchKernel;
+  readonly inputs: readonly Input[];
   readonly members: number;
-  readonly levels: readonly GridLayout[];
+}
+
+/** What a grid depends on besides the rows. */
+interface Refinement {
+  readonly bounds: readonly number[];
   readonly uniforms: ReadonlyMap<string, Int32Array>;
   readonly signal?: AbortSignal;
 }
@@ -47,7 +54,9 @@ export class Refiner implements Resource {
     this.buffers = Array.from({ length: 7 }, () => new GrowingBuffer(device));
   }
 
-  async refine(rows: Float32Array, { measure, fill, members, levels, signal, ...given }: Refinement): Promise<Grid> {
+  async refine(rows: Float32Array, group: GroupPruner, { bounds, signal, ...given }: Refinement): Promise<Grid> {
+    const { measure, fill, members, branching } = group;
+    const levels = levelsOf(members, bounds, group);
     const [rowBuffer, measures, clearances, ...turns] = this.buffers;
     const uniforms = new Map(given.uniforms);
     const everyMember = Int32Array.from({ length: 2 * members }, (_, entry) => entry % members);
@@ -57,7 +66,7 @@ export class Refiner implements Resource {
     const bindings = { uniforms, buffers, images: new Map() };
 
     for (let depth = 1; depth < levels.length; depth++) {
-      const items = cellCountOf(kept.layout) * BRANCHING ** 3;
+      const items = cellCountOf(kept.layout) * branching ** 3;
       const measured = measures.reserve(4 * cellCountOf(levels[depth]));
       bindLayout(uniforms, COARSE, kept.layout);
       bindLayout(uniforms, FINE, levels[depth]);

@@ -22,6 +22,11 @@ export function storedTableOf(group: Group, start: number): StoredTable {
   return { ...layout, start, end, load: (index) => index.builder.bufferLoad(MEMBERS, index.add(start)) };
 }
 
+/** Whether a group's field reads any of these words. Members with groups of their own read other tables too. */
+export const dependsOn = ({ start, end, group }: StoredTable, words: readonly number[]): boolean =>
+  words.some((word) => word >= 4 * start && word < 4 * end) ||
+  (words.length > 0 && group.members.some(({ form }) => form.hasGroups));
+
 export function foldEveryRow(folding: Folding, table: Table): void {
   folding.p.builder.range(0, table.rows.length, (member) => folding.writer.foldRow(folding, table, member), "member");
 }

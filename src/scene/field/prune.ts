@@ -1,5 +1,5 @@
 /**
- * The kernels that refine a grid: each cell of the coarser one is cut in `BRANCHING`³, and each piece keeps those of
+ * The kernels that refine a grid: each cell of the coarser one is cut in `branching`³, and each piece keeps those of
  * its members that can still matter. They read the coarser grid from the usual buffers. One measures the lists, the
  * host gives them their places, and the other fills them.
  */
@@ -17,9 +17,6 @@ import { Linker } from "./linker.ts";
 import { foldEveryRow } from "./members.ts";
 import type { Table } from "./table.ts";
 import { FieldWriter } from "./writer.ts";
-
-/** 64 neighbouring items share a parent, so a packet walks one list. */
-export const BRANCHING = 4;
 
 export const COARSE = gridUniforms("coarse");
 export const FINE = gridUniforms("fine");
@@ -45,13 +42,15 @@ interface Cell {
 
 const fullListOf = (cell: Expr): Expr => cell.shl(1).add(1);
 
-function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): EntryPoint {
+/** The pieces of one parent are neighbouring items, so that a packet walks one list. */
+function cellEntry(name: string, branching: number, write: (b: Builder, cell: Cell) => void): EntryPoint {
+  const bits = Math.log2(branching);
   const main = defineFunction(name, { item: INT }, VOID, (b, item) => {
     const [coarse, fine, frame] = [COARSE.size, FINE.size, FINE.frame].map((uniform) => b.ref(uniform).get());
-    b.distinct(item.shr(6), (parent) => {
+    b.distinct(item.shr(3 * bits), (parent) => {
       const row = parent.div(coarse.x);
-      const piece = b.vector(item, item.shr(2), item.shr(4)).and(BRANCHING - 1);
-      const cell = b.vector(parent.rem(coarse.x), row.rem(coarse.y), row.div(coarse.y)).mul(BRANCHING).add(piece);
+      const piece = b.vector(item, item.shr(bits), item.shr(2 * bits)).and(branching - 1);
+      const cell = b.vector(parent.rem(coarse.x), row.rem(coarse.y), row.div(coarse.y)).mul(branching).add(piece);
       b.if(cell.lt(fine.swizzle("xyz")).all(), () =>
         write(b, {
           index: indexOfCell(cell, fine),
@@ -59,7 +58,7 @@ function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): Entry
           centre: cell.toFloat().add(0.5).mul(frame.w).add(frame.swizzle("xyz")),
           offset: piece
             .toFloat()
-            .sub((BRANCHING - 1) / 2)
+            .sub((branching - 1) / 2)
             .length()
             .mul(frame.w),
           side: frame.w,
@@ -71,7 +70,7 @@ function cellEntry(name: string, write: (b: Builder, cell: Cell) => void): Entry
 }
 
 /** `tables` has those of any groups inside the members, which are evaluated whole. */
-export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): PruneKernels {
+export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>, branching: number): PruneKernels {
   const linker = new Linker(false);
   const writer = new FieldWriter(linker, new Sampling(), (folding) =>
     foldEveryRow(folding, tables.get(folding.group) as Table),
@@ -93,7 +92,7 @@ export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): P
     });
   };
 
-  const measure = cellEntry("measure", (b, cell) => {
+  const measure = cellEntry("measure", branching, (b, cell) => {
     const [folded, nearest, lengths] = [
       b.variable("folded", FAR),
       b.variable("nearest", FAR),
@@ -114,7 +113,7 @@ export function pruneKernels(table: Table, tables: ReadonlyMap<Group, Table>): P
     b.bufferStore(MEASURES, cell.index, b.vector(clearance, nearest.get(), lengths.get()));
   });
 
-  const fill = cellEntry("fill", (b, cell) => {
+  const fill = cellEntry("fill", branching, (b, cell) => {
     const measured = b.bufferLoad(MEASURES, cell.index);
     b.if(measured.w.gt(0), () => {
       const [near, full] = [0, 1].map((list) =>

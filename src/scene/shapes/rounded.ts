@@ -10,7 +10,9 @@ import type { Scalar } from "../formula/formula.ts";
 import { type Vec3, vector } from "../formula/vector.ts";
 import { Shape } from "../shape.ts";
 
-export function sphere(radius: Scalar): Shape {
+export function sphere(radius: Scalar): Shape;
+export function sphere(radius: Scalar, ...surplus: unknown[]): Shape {
+  noSurplus("sphere(radius).translate([x, y, z])", surplus);
   const r = size("The radius of sphere", radius);
   return new Shape(primitive("sphere", [r], centredExtent(r, r, r), (p, [r]) => p.length().sub(r)));
 }
