@@ -1,4 +1,4 @@
-import { type Loop, type Op, PACKET, type Region, type Statement, type Value } from "./nodes.ts";
+import { type Call, type Loop, type Op, PACKET, type Region, type Statement, type Value } from "./nodes.ts";
 
 /** Rough costs, in simple vector instructions. They steer choices of speed, and price the loop limit's fuel. */
 const DEAR: Partial<Record<Op, number>> = { fdiv: 4, fsqrt: 6, ftoi: 4, load: 12, loadOfFour: 6, store: 8, least: 6 };
@@ -39,3 +39,35 @@ const LATENCIES: Partial<Record<Op, number>> = {
 };
 
 export const latencyOf = ({ op }: Value): number => LATENCIES[op] ?? 1;
+
+const callChains = new WeakMap<Region, number>();
+
+function chainOfCall({ callee: { body } }: Call): number {
+  if (!callChains.has(body)) callChains.set(body, chainOf(body));
+  return callChains.get(body) as number;
+}
+
+/** The cycles of the longest chain of values in a region that each wait for the one before. */
+export function chainOf({ statements }: Region, finishes = new Map<Value, number>()): number {
+  let longest = 0;
+  const finish = (value: Value, sources: readonly Value[], cycles: number): void => {
+    const end = sources.reduce((ready, source) => Math.max(ready, finishes.get(source) ?? 0), 0) + cycles;
+    finishes.set(value, end);
+    longest = Math.max(longest, end);
+  };
+  for (const statement of statements) {
+    if (statement.kind === "value") finish(statement, statement.args, latencyOf(statement));
+    else if (statement.kind === "call") {
+      for (const result of statement.results) finish(result, statement.args, chainOfCall(statement));
+    } else {
+      for (const region of statement.regions) longest = Math.max(longest, chainOf(region, finishes));
+      for (const [i, phi] of statement.phis.entries())
+        finish(
+          phi,
+          statement.arrivals.map(({ args }) => args[i]),
+          0,
+        );
+    }
+  }
+  return longest;
+}

@@ -89,7 +89,8 @@ function turnsToUnroll(activation: Activation, loop: ir.Loop): number | undefine
   const hasRoom = activation.host.context.pool.placed < TUNING.growthBudget;
   const affordable = hasRoom ? Math.floor((runsEveryTurn ? TUNING.triedLoop : TUNING.smallLoop) / (body.size + 1)) : 0;
   const turns = countTurns(activation, loop, Math.max(1, Math.min(affordable, TUNING.unrolledTurns)));
-  if (turns === undefined || turns <= 1 || turns * body.size <= TUNING.smallLoop) return turns;
+  if (turns === undefined || turns <= 1) return turns;
+  if (turns * body.size <= (turns <= TUNING.fewTurns ? TUNING.briefLoop : TUNING.smallLoop)) return turns;
   return turns <= mostTurnsWorthUnrolling(activation, loop) ? turns : undefined;
 }
 
