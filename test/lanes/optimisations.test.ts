@@ -90,10 +90,12 @@ test("keeping the nearer of two distances is a minimum", async () => {
   expect([program.inPacket("fmin"), program.inPacket("select")]).toEqual([1, 0]);
 });
 
-test("a long step gets a narrower packet than a short one", async () => {
+test("a long step gets a narrower packet, unless it is one chain", async () => {
   const march = (step: string) => optimised("", `float t = uv.x; while (t < 3.) { ${step} t += .5; } color = vec4(t);`);
   expect((await march("")).vectors).toBe(4);
-  expect((await march(`t += .001 * abs(${LONG("t")});`.repeat(12))).vectors).toBe(2);
+  const sideBySide = Array.from({ length: 12 }, (_, i) => LONG(`(t + ${i}.)`)).join(" + ");
+  expect((await march(`t += .001 * abs(${sideBySide});`)).vectors).toBe(2);
+  expect((await march(`t += .001 * abs(${LONG("t")});`.repeat(12))).vectors).toBe(4);
 });
 
 test("calls that double at each level compile to code that does not", async () => {
