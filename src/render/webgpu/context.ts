@@ -13,6 +13,8 @@ export class Context {
   readonly device: GPUDevice;
   private fault: string | undefined;
   private checks: Promise<unknown> = Promise.resolve();
+  /** The last download's buffer. Making one for each frame takes longer than filling it. */
+  private spare: GPUBuffer | undefined;
 
   constructor(device: GPUDevice) {
     this.device = device;
@@ -57,13 +59,23 @@ export class Context {
     copy: (encoder: GPUCommandEncoder, to: GPUBuffer) => void,
     take: (bytes: ArrayBuffer) => T,
   ): Promise<T> {
-    const buffer = this.use((device) => device.createBuffer({ size, usage: BUFFER.mapRead | BUFFER.copyTarget }));
+    const buffer = this.stagingBuffer(size);
     try {
       this.submit((encoder) => copy(encoder, buffer));
       await this.wait(this.use(() => buffer.mapAsync(BUFFER.mapRead)));
       return take(buffer.getMappedRange());
     } finally {
-      buffer.destroy();
+      buffer.unmap();
+      this.spare?.destroy();
+      this.spare = buffer;
     }
+  }
+
+  private stagingBuffer(size: number): GPUBuffer {
+    const { spare } = this;
+    if (spare?.size !== size)
+      return this.use((device) => device.createBuffer({ size, usage: BUFFER.mapRead | BUFFER.copyTarget }));
+    this.spare = undefined;
+    return spare;
   }
 }
