@@ -65,7 +65,7 @@ export class Context {
       await this.wait(this.use(() => buffer.mapAsync(BUFFER.mapRead)));
       return take(buffer.getMappedRange());
     } finally {
-      buffer.unmap();
+      this.use(() => buffer.unmap());
       this.spare?.destroy();
       this.spare = buffer;
     }
